@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+from functools import partial
 from itertools import islice
 
 import numpy as np
@@ -14,8 +15,8 @@ from gbhlfd.errors import ModelError, VideoError
 from gbhlfd.maps import optical_flow
 from gbhlfd.video import read_video
 
-METHODS = ["farneback", "tvl1", "horn_schunck", "lucas_kanade"]
-PYRAMIDAL = METHODS[:2]
+METHODS = ["farneback", "tvl1", "quick_tvl1", "horn_schunck", "lucas_kanade"]
+PYRAMIDAL = METHODS[:3]
 sizes = st.tuples(st.integers(1, 70), st.integers(1, 70))
 seeds = st.integers(0, 2**32 - 1)
 
@@ -115,35 +116,33 @@ def farneback_level(level, first, second, flow):
     return flow
 
 
-def cubic(layers, points):
+def cubic(image, points):
     def keys(t):
         return np.where(t < 1, (1.25 * t - 2.25) * t * t + 1, -0.75 * (t - 1) * (t - 2) ** 2)
 
     total = 0
     for offset in np.ndindex(4, 4):
         taps = np.floor(points).astype(int) + np.reshape(offset, (2, 1, 1)) - 1
-        y, x = np.clip(taps, 0, np.reshape(layers.shape[1:], (2, 1, 1)) - 1)
-        total += keys(abs(points - taps)).prod(axis=0) * layers[:, y, x]
+        y, x = np.clip(taps, 0, np.reshape(image.shape, (2, 1, 1)) - 1)
+        total += keys(abs(points - taps)).prod(axis=0) * image[y, x]
     return total
 
 
-def with_slopes(image):
-    slopes = [ndimage.correlate1d(image, [-0.5, 0, 0.5], axis, mode="nearest") for axis in (0, 1)]
-    return np.array([image, *slopes])
+def slopes(image):
+    return np.array([ndimage.correlate1d(image, [-0.5, 0, 0.5], k, mode="nearest") for k in (0, 1)])
 
 
-def tvl1_level(level, first, second, flow):
+def tvl1_level(at_full_size, when_reduced, level, first, second, flow):
     lambda_, theta, tau = 0.25, 0.2, 0.25
-    warps, iterations = (4, 20) if level else (2, 15)
-    before, after = with_slopes(first), with_slopes(second)
+    warps, iterations = when_reduced if level else at_full_size
     dual = np.zeros((2, *flow.shape))
     for _ in range(warps):
         points, inside = destinations(flow)
-        moved = cubic(after, points)
-        g = inside * (before + moved)[1:] / 2
-        offset = moved[0] - first - (g * flow).sum(axis=0)
+        moved = np.where(inside, cubic(second, points), first)
+        g = slopes((first + moved) / 2)
+        offset = moved - first - (g * flow).sum(axis=0)
         for _ in range(iterations):
-            step = (offset + (g * flow).sum(axis=0)) / ((g * g).sum(axis=0) + 1e-8)
+            step = (offset + (g * flow).sum(axis=0)) / ((g * g).sum(axis=0) + 1e-6)
             divergence = np.diff(dual[0], axis=1, prepend=0) + np.diff(dual[1], axis=2, prepend=0)
             flow = flow - g * step.clip(-lambda_ * theta, lambda_ * theta) + theta * divergence
             rise = np.array([np.diff(flow, axis=k, append=flow.take([-1], k)) for k in (1, 2)])
@@ -168,7 +167,7 @@ def horn_schunck(pair):
 def lucas_kanade_level(level, first, second, flow):
     points, inside = destinations(flow)
     moved = np.where(inside, ndimage.map_coordinates(second, points, order=1), first)
-    g = with_slopes((first + moved) / 2)[1:]
+    g = slopes((first + moved) / 2)
     wanted = (g * flow).sum(axis=0) - (moved - first)
     matrix, right = (
         ndimage.gaussian_filter(each, 1.3, mode="nearest", radius=3, axes=(-2, -1))
@@ -181,7 +180,10 @@ def lucas_kanade_level(level, first, second, flow):
 TRANSCRIPTIONS = {
     "lucas_kanade": lambda pair: coarse_to_fine(pair, 0.5, 4, 25, lucas_kanade_level),
     "farneback": lambda pair: coarse_to_fine(pair, 0.5**0.5, 5, 32, farneback_level),
-    "tvl1": lambda pair: coarse_to_fine(pair, 0.5, 9, 12, tvl1_level),
+    "tvl1": lambda pair: coarse_to_fine(pair, 0.5, 9, 12, partial(tvl1_level, (2, 15), (4, 20))),
+    "quick_tvl1": lambda pair: coarse_to_fine(
+        pair, 0.5, 9, 12, partial(tvl1_level, (1, 10), (2, 10))
+    ),
     "horn_schunck": horn_schunck,
 }
 

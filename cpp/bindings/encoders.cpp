@@ -13,7 +13,7 @@ namespace gbhlfd::python {
 namespace {
 
 Mixture make_mixture(const FloatArray& means, const std::optional<FloatArray>& weights,
-                     const std::optional<FloatArray>& variances, double posterior_floor) {
+                     const std::optional<FloatArray>& variances, float posterior_floor) {
     if (means.ndim() != 2 || means.size() == 0 || weights.has_value() != variances.has_value() ||
         (weights && weights->size() != means.shape(0)) ||
         (variances && variances->size() != means.size())) {
@@ -21,7 +21,7 @@ Mixture make_mixture(const FloatArray& means, const std::optional<FloatArray>& w
     }
     return {static_cast<int>(means.shape(0)),        static_cast<int>(means.shape(1)),
             weights ? weights->data() : nullptr,     means.data(),
-            variances ? variances->data() : nullptr, posterior_floor};
+            variances ? variances->data() : nullptr, {1, posterior_floor}};
 }
 
 Statistics measure(const Mixture& mixture, const FloatArray& rows, double* log_likelihood) {
@@ -92,7 +92,6 @@ void bind_encoders(py::module_& module) {
     clip.def(py::init([](const std::shared_ptr<Codebooks>& codebooks, const py::object& flow) {
             return std::make_unique<ClipEncoder>(codebooks, to_flow_function(flow));
         }))
-        .def("reset", &ClipEncoder::reset)
         .def("finish", [](ClipEncoder& self) {
             const Encoded* encoded = without_gil([&] { return &self.finish(); });
             return py::make_tuple(copy_to_array(encoded->vector), encoded->moved, encoded->frames);

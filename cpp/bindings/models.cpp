@@ -104,7 +104,6 @@ void bind_models(py::module_& module) {
         .def(py::init([](const Model& model, const py::object& flow) {
             return Recognizer(model, to_flow_function(flow));
         }))
-        .def("reset", &Recognizer::reset)
         .def("finish",
              [](Recognizer& self) { return to_tuple(without_gil([&] { return self.finish(); })); });
     def_push(recognizer);

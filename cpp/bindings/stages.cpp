@@ -1,5 +1,6 @@
 #include <pybind11/stl.h>
 
+#include <algorithm>
 #include <deque>
 
 #include "arrays.hpp"
@@ -24,24 +25,24 @@ class FieldProbe {
 
     void push(const Frame& frame, double /*seconds*/) {
         check_frame(frame);
-        for (std::size_t index = 0; index < recipe_.branches.size(); ++index) {
-            const Branch& branch = recipe_.branches[index];
+        const auto& branches = recipe_.branches;
+        for (const Branch& branch : branches) {
             check_side_inputs(branch, frame);
-            if (index == paths_.size()) {
-                const Size size = working_size(frame, finest_short_side(branch));
-                WorkingFrameMaker maker(branch, size);
-                WorkingFrame blank = maker.blank();
-                paths_.push_back({std::move(maker), std::move(blank), Fields(branch, size, flow_)});
-            }
-            Path& path = paths_[index];
-            if (count_ % branch.frame_step != 0) {
-                continue;
-            }
-            path.maker.make(frame, path.frame);
-            if (with_fields_ && count_ == 0) {
-                path.fields.start(path.frame.grey);
-            } else if (with_fields_) {
-                path.fields.advance(path.frame.grey, path.frame.weights);
+        }
+        if (fields_.empty()) {
+            prepare(frame);
+        }
+        const auto is_due = [this](const Branch& branch) {
+            return count_ % branch.frame_step == 0;
+        };
+        if (std::any_of(branches.begin(), branches.end(), is_due)) {
+            maker_.make(frame, moment_);
+        }
+        for (std::size_t index = 0; with_fields_ && index < branches.size(); ++index) {
+            if (count_ == 0) {
+                fields_[index].start(moment_[index].grey);
+            } else if (is_due(branches[index])) {
+                fields_[index].advance(moment_[index].grey, moment_[index].weights);
             }
         }
         ++count_;
@@ -52,13 +53,12 @@ class FieldProbe {
     /// The newest working frame, weights and fields, by name.
     [[nodiscard]] py::dict planes() const {
         py::dict planes;
-        for (std::size_t index = 0; index < paths_.size(); ++index) {
-            const Path& path = paths_[index];
-            planes["frame"] = to_array(path.frame.grey.to_image());
-            planes["weights"] = to_array(path.frame.weights.to_image());
+        for (std::size_t index = 0; index < fields_.size(); ++index) {
+            planes["frame"] = to_array(moment_[index].grey.to_image());
+            planes["weights"] = to_array(moment_[index].weights.to_image());
             for (const Field field : recipe_.branches[index].fields) {
                 for (const Field component : components_of(field)) {
-                    const FieldPlanes& found = path.fields.planes(component, 0);
+                    const FieldPlanes& found = fields_[index].planes(component, 0);
                     planes[py::str(name_of(component))] =
                         py::make_tuple(to_array(found.x.to_image()), to_array(found.y.to_image()));
                 }
@@ -68,16 +68,20 @@ class FieldProbe {
     }
 
   private:
-    struct Path {
-        WorkingFrameMaker maker;
-        WorkingFrame frame;
-        Fields fields;
-    };
+    void prepare(const Frame& frame) {
+        maker_ = MomentMaker(recipe_, frame);
+        moment_ = maker_.blank();
+        for (std::size_t index = 0; index < moment_.size(); ++index) {
+            fields_.emplace_back(recipe_.branches[index], moment_[index].grey.size(), flow_);
+        }
+    }
 
     Recipe recipe_;
     bool with_fields_;
     FlowFunction flow_;
-    std::deque<Path> paths_;
+    MomentMaker maker_;
+    Moment moment_;
+    std::deque<Fields> fields_;
     std::int64_t count_ = 0;
 };
 

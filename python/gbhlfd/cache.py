@@ -21,11 +21,13 @@ import platformdirs
 
 from gbhlfd import _core
 from gbhlfd.errors import GbhlfdError, GbhlfdWarning
+from gbhlfd.flow_plugins import plugged_flow
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     from gbhlfd.clip import Clip
+    from gbhlfd.recipe import Recipe
 
 Arrays = Mapping[str, "NDArray[Any]"]
 
@@ -136,6 +138,12 @@ def digest(*parts: str | bytes) -> str:
         hashed.update(len(data).to_bytes(8, "little"))
         hashed.update(data)
     return hashed.hexdigest()[:40]
+
+
+def result_key(clip: Clip, recipe: Recipe, *parts: str) -> str | None:
+    """None where the result depends on something that the cache cannot see."""
+    key = None if plugged_flow(recipe) else clip_key(clip)
+    return key and digest(key, recipe.to_json(), *parts)
 
 
 def clip_key(clip: Clip) -> str | None:

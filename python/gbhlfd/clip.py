@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import os
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -11,7 +12,8 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import numpy as np
 
 from gbhlfd.errors import VideoError
-from gbhlfd.video import Video, frame_rate, video_name
+from gbhlfd.video import Video, duration, frame_rate, raw_frames, video_name
+from gbhlfd.video.frame import DEFAULT_FPS
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
@@ -47,6 +49,19 @@ class Clip:
     def rate(self) -> float | None:
         """Frames per second, or None for an array or a folder of images without ``fps``."""
         return self.fps or frame_rate(self.video)
+
+    def span(self, usual_rate: float = DEFAULT_FPS) -> tuple[float, float]:
+        """When the part to look at starts and ends. A video without times is at ``usual_rate``."""
+        video = self.video
+        seconds, own_rate = duration(video), frame_rate(video)
+        if seconds is None or own_rate is None:
+            frames = (
+                len(video) if isinstance(video, np.ndarray) else sum(1 for _ in raw_frames(video))
+            )
+            seconds = frames / (self.fps or usual_rate)
+        elif self.fps:
+            seconds *= own_rate / self.fps
+        return self.start or 0.0, min(seconds, self.end or math.inf)
 
     def __getstate__(self) -> dict[str, Any]:
         """Paths travel absolute, because a worker has its own working folder."""

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from gbhlfd import _core
-from gbhlfd.clip import AnyVideo, Clip, as_clip
+from gbhlfd.clip import AnyVideo, as_clip
 from gbhlfd.errors import VideoError
 from gbhlfd.feeding import feed
 from gbhlfd.flow_plugins import flow_function
@@ -44,17 +44,12 @@ def describe(
     clip, recipe = as_clip(video), Recipe(preset)
     if not recipe["frame_rate"]:
         recipe = recipe.replace(frame_rate=clip.rate() or DEFAULT_FPS)
-    return run_describer(clip, recipe, patches=None if patches is None else _patch_rows(patches))
-
-
-def run_describer(
-    clip: Clip, recipe: Recipe, *, patches: list[list[int]] | None = None, sample: int | None = None
-) -> Description:
-    describer = _core.Describer(recipe.core, patches, sample, flow_function(recipe))
+    rows = None if patches is None else _patch_rows(patches)
+    describer = _core.Describer(recipe.core, rows, None, flow_function(recipe))
     found = feed(describer, clip, recipe)
     return Description(
         {name: values for name, (_, values) in found.items()},
-        {name: rows for name, (rows, _) in found.items()},
+        {name: places for name, (places, _) in found.items()},
     )
 
 

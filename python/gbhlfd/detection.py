@@ -67,7 +67,7 @@ class Stream:
         if not isinstance(frame, RawFrame):
             frame = _raw_frame(frame)._replace(number=self._pushed)
         if time is None:
-            time = frame.number / self._model.frame_rate if frame.time is None else frame.time
+            time = frame.seconds(self._model.frame_rate)
         layout = self._layouts(frame.layout)
         ended = self.core.push(
             layout, frame.planes, frame.strides, time, frame.number, gaze, weights
@@ -89,9 +89,9 @@ class Stream:
         if self._windows is not None:
             table = np.reshape(self._windows, (-1, 2 + 2 * len(classes)))
             windows = WindowScores(table[:, 0], table[:, 1], *np.split(table[:, 2:], 2, axis=1))
-        in_order = sorted(segments, key=lambda segment: (segment.start, segment.end))
-        end = max([end, *(segment.end for segment in in_order)])
-        return Timeline(source, classes, start, end, tuple(in_order), windows)
+        found = tuple(segments)
+        end = max([end, *(segment.end for segment in found)])
+        return Timeline(source, classes, start, end, found, windows)
 
 
 class Extent:

@@ -10,7 +10,7 @@ from gbhlfd import _core
 from gbhlfd.errors import VideoError
 from gbhlfd.jobs import check_cancelled
 from gbhlfd.side_inputs import gaze_of, weights_of
-from gbhlfd.video import Layout, RawFrame, raw_frames
+from gbhlfd.video import Layout, RawFrame, has_times, raw_frames
 
 if TYPE_CHECKING:
     from gbhlfd.clip import Clip
@@ -46,7 +46,7 @@ class LayoutCache:
         self._layout: Layout | None = None
 
     def __call__(self, layout: Layout) -> _core.FrameLayout:
-        if layout != self._layout:
+        if layout is not self._layout and layout != self._layout:
             self._layout, self._converted = layout, _core.FrameLayout(*layout, self._crop)
         return self._converted
 
@@ -64,9 +64,7 @@ def naming(name: str) -> Iterator[None]:
 
 def clip_frames(clip: Clip, recipe: Recipe) -> closing[Generator[RawFrame, None, None]]:
     """The clip's raw frames. Those without times are taken to be at the recipe's rate."""
-    fps = clip.fps
-    if (clip.start is not None or clip.end is not None) and clip.rate() is None:
-        fps = recipe.frame_rate
+    fps = recipe.frame_rate if clip.fps is None and not has_times(clip.video) else clip.fps
     return closing(
         raw_frames(clip.video, fps=fps, start=clip.start, end=clip.end, rgb=recipe.reads_rgb)
     )
@@ -82,18 +80,12 @@ def feed(
     layouts = LayoutCache(clip.crop)
     gaze_at, weights_at = gaze_of(clip), weights_of(clip)
     push = target.push
-    known = converted = None
     with naming(clip.name), clip_frames(clip, recipe) as frames:
         for frame in frames:
-            time, number, planes, strides, layout = frame
-            if converted is None or layout is not known:
-                known, converted = layout, layouts(layout)
-            if time is None:
-                time = number / recipe.frame_rate
-            gaze = gaze_at and gaze_at(frame, time)
-            result = push(
-                converted, planes, strides, time, number, gaze, weights_at and weights_at(frame)
-            )
+            _, number, planes, strides, layout = frame
+            time = frame.seconds(recipe.frame_rate)
+            gaze, weights = gaze_at and gaze_at(frame, time), weights_at and weights_at(frame)
+            result = push(layouts(layout), planes, strides, time, number, gaze, weights)
             if after_push:
                 after_push(frame, time, result)
             if not number % 4:

@@ -41,7 +41,7 @@ def flow_requirement(recipe: Recipe) -> str | None:
 
 
 def flow_function(recipe: Recipe) -> FlowFunction | None:
-    """The function for one stream. OpenCV's objects keep state, so streams do not share them."""
+    """None if the core computes the flow, or the recipe needs none."""
     method = plugged_flow(recipe)
     if method is None:
         return None
@@ -53,11 +53,17 @@ def flow_function(recipe: Recipe) -> FlowFunction | None:
         import cv2
     except ImportError:
         raise ModelError(flow_requirement(recipe)) from None
-    estimator: Any
-    if method == "opencv_dis":
-        estimator = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_FAST)
-    else:
-        estimator = cv2.FarnebackOpticalFlow.create(
-            5, 0.5**0.5, False, 10, 2, 7, 1.5, cv2.OPTFLOW_FARNEBACK_GAUSSIAN
-        )
-    return lambda first, second: estimator.calc(first, second, None)
+
+    def opencv_flow(first: NDArray[np.uint8], second: NDArray[np.uint8]) -> ArrayLike:
+        # A new one each time, because DIS keeps the settings that it picks for a small frame.
+        estimator: Any
+        if method == "opencv_dis":
+            estimator = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_FAST)
+        else:
+            estimator = cv2.FarnebackOpticalFlow.create(
+                5, 0.5**0.5, False, 10, 2, 7, 1.5, cv2.OPTFLOW_FARNEBACK_GAUSSIAN
+            )
+        flow: ArrayLike = estimator.calc(first, second, None)
+        return flow
+
+    return opencv_flow

@@ -127,20 +127,3 @@ class Jobs:
         for done, result in enumerate(results, 1):
             self.report(stage, done, total)
             yield result
-
-
-class PerThread(Generic[Result]):
-    """One object for each thread, made on first use, so that its buffers serve many clips."""
-
-    def __init__(self, make: Callable[[], Result]) -> None:
-        self._make = make
-        self._local = threading.local()
-
-    def get(self) -> Result:
-        if not hasattr(self._local, "value"):
-            self._local.value = self._make()
-        value: Result = self._local.value
-        return value
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return PerThread, (self._make,)

@@ -10,12 +10,13 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from gbhlfd import _core
+from gbhlfd.atomic import check_output, replacing
 from gbhlfd.errors import GbhlfdWarning, ModelError, VideoError
 from gbhlfd.feeding import feed
 from gbhlfd.flow_plugins import FlowFunction, flow_function, flow_requirement
-from gbhlfd.jobs import Jobs, PerThread
-from gbhlfd.output.atomic import check_output, replacing
+from gbhlfd.jobs import Jobs
 from gbhlfd.recipe import Recipe
+from gbhlfd.spares import Spares
 
 if TYPE_CHECKING:
     import numpy as np
@@ -42,6 +43,7 @@ class Model:
             metadata["recipe"], name=metadata.get("preset", "custom"), flow=flow
         )
         self.frame_rate: float = self.recipe["frame_rate"]
+        self._recognizers = Spares(partial(_new_recognizer, core, self.recipe))
 
     @classmethod
     def load(cls, path: str | os.PathLike[str], flow: FlowFunction | None = None) -> Model:
@@ -64,24 +66,21 @@ class Model:
 
     def predict(self, clips: Sequence[Clip], jobs: Jobs) -> Iterator[Prediction | VideoError]:
         """A bad clip gives its error in place of a prediction."""
-        work = partial(self._predict_one, PerThread(self._new_recognizer))
-        return jobs.map("Classifying", work, clips)
+        return jobs.map("Classifying", self._predict_one, clips)
 
-    def _new_recognizer(self) -> _core.Recognizer:
-        return _core.Recognizer(self.core, flow_function(self.recipe))
-
-    def _predict_one(
-        self, recognizers: PerThread[_core.Recognizer], clip: Clip
-    ) -> Prediction | VideoError:
-        recognizer = recognizers.get()
-        recognizer.reset()
+    def _predict_one(self, clip: Clip) -> Prediction | VideoError:
         try:
-            return Prediction(*feed(recognizer, clip, self.recipe))
+            with self._recognizers.borrowed() as recognizer:
+                return Prediction(*feed(recognizer, clip, self.recipe))
         except VideoError as error:
             return error
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _from_bytes, (self.core.to_bytes(), self.recipe.flow_function)
+
+
+def _new_recognizer(core: _core.Model, recipe: Recipe) -> _core.Recognizer:
+    return _core.Recognizer(core, flow_function(recipe))
 
 
 def _from_bytes(contents: bytes, flow: FlowFunction | None) -> Model:

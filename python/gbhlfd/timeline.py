@@ -33,7 +33,7 @@ class WindowScores:
 
 @dataclass(frozen=True)
 class Timeline:
-    """The events found in `source` between `start` and `end` seconds."""
+    """The events found in `source` between `start` and `end` seconds, by starting time."""
 
     source: str
     classes: tuple[str, ...]
@@ -42,7 +42,7 @@ class Timeline:
     segments: tuple[Segment, ...]
     windows: WindowScores | None = None
 
-    @property
-    def in_order(self) -> list[Segment]:
-        """The segments by starting time; a detector gives them as they end."""
-        return sorted(self.segments, key=lambda segment: (segment.start, segment.end))
+    def __post_init__(self) -> None:
+        # A detector gives segments as they end.
+        in_order = sorted(self.segments, key=lambda segment: (segment.start, segment.end))
+        object.__setattr__(self, "segments", tuple(in_order))

@@ -11,9 +11,9 @@ def log_densities(rows, weights, means, variances):
     return np.log(weights) - (squares + np.log(2 * np.pi * variances)).sum(axis=2) / 2
 
 
-def fisher(rows, weights, means, variances):
+def fisher(rows, weights, means, variances, temperature=1):
     """Indexed by moment, word and dimension."""
-    q = softmax(log_densities(rows, weights, means, variances), axis=1)[..., None]
+    q = softmax(log_densities(rows, weights, means, variances) / temperature, axis=1)[..., None]
     q = np.where((q < 1e-6) | (weights[:, None] < 1e-6), 0, q)
     z = (rows[:, None].astype(float) - means) / np.sqrt(variances)
     u = (q * z).sum(axis=0) / np.sqrt(weights)[:, None]

@@ -3,7 +3,7 @@ import pytest
 
 from equations.papers import drifting_texture
 from equations.super_vectors import fisher, normalised, vlad
-from gbhlfd import Recipe, VideoEncoder, describe
+from gbhlfd import GbhlfdError, Recipe, VideoEncoder, describe
 
 VIDEOS = [drifting_texture(22, 48, 64, seed) for seed in range(4)]
 SMALL = {"short_side": 48, "words": 6, "patches": 300, "smallest_size": 10, "dimensions": [9, 17]}
@@ -23,7 +23,9 @@ def expected_vector(encoder, video):
         if words.variances is None:
             blocks = vlad(rows, words.means)
         else:
-            blocks = fisher(rows, words.weights, words.means, words.variances)
+            blocks = fisher(
+                rows, words.weights, words.means, words.variances, encoder.recipe_["temperature"]
+            )
         parts.append(
             normalised(blocks, encoder.recipe_["power"], True, encoder.recipe_["word_norm"])
         )
@@ -40,6 +42,18 @@ def test_a_vector_is_its_descriptors_projected_and_encoded(recipe, backend):
     for runs_in in {backend, "native"}:
         found = encoder.set_params(backend=runs_in).transform(VIDEOS[:1])[0]
         assert np.linalg.norm(found - expected) < 0.01
+
+
+def test_a_temperature_flattens_the_posteriors():
+    cold, warm = (VideoEncoder(RECIPES[0].replace(temperature=t)).fit(VIDEOS[1:]) for t in (1, 3))
+    found = warm.transform(VIDEOS[:1])[0]
+    assert np.linalg.norm(found - expected_vector(warm, VIDEOS[0])) < 0.01
+    assert np.linalg.norm(found - expected_vector(cold, VIDEOS[0])) > 0.1
+
+
+def test_vlfeat_refuses_a_temperature():
+    with pytest.raises(GbhlfdError, match="temperature of 1"):
+        VideoEncoder(RECIPES[0].replace(temperature=2), backend="vlfeat").fit(VIDEOS)
 
 
 def test_the_projection_is_pca_without_whitening():

@@ -47,7 +47,7 @@ def test_a_descriptor_is_the_root_sift_of_a_grid_of_cells(video, channel, compon
     assert np.linalg.norm(described.channels[channel][:, :-5] - expected, axis=1).max() < 0.03
 
 
-def test_patches_move_more_than_the_frame_and_carry_their_context(video):
+def test_patches_and_their_middles_move_more_than_the_frame_and_carry_their_context(video):
     described, fields = describe(video, EVERY_FRAME), fields_of(video, EVERY_FRAME)
     motion = sum(np.hypot(*fields[name].swapaxes(0, 1)) for name in ("mbhx", "mbhy"))
     x, y, t, size, length = described.patches.T
@@ -55,7 +55,11 @@ def test_patches_move_more_than_the_frame_and_carry_their_context(video):
         [motion[t : t + n, y : y + s, x : x + s].mean() for x, y, t, s, n in described.patches]
     )
     recent = np.array([motion[max(end - 8, 0) : end].mean() for end in t + length])
-    assert (strength > 0.99 * recent).all()
+    middles = [
+        motion[t : t + n, y + s // 3 :, x + s // 3 :][:, : s // 3, : s // 3].mean()
+        for x, y, t, s, n in described.patches
+    ]
+    assert (np.minimum(strength, middles) / recent).min() == pytest.approx(1, abs=0.01)
 
     context = described.channels["hof"][:, -5:]
     np.testing.assert_allclose(context[:, 2:], np.log([size, length, strength]).T, atol=0.02)
@@ -64,6 +68,16 @@ def test_patches_move_more_than_the_frame_and_carry_their_context(video):
     offsets = centres - np.average(centres, axis=0, weights=weights)
     spread = np.sqrt(np.average((offsets**2).sum(axis=1), weights=weights) + 25)
     np.testing.assert_allclose(context[last, :2], offsets / spread, atol=0.01)
+
+
+@pytest.mark.parametrize("width", [160, 141])
+def test_a_branch_halves_the_frame_of_an_earlier_one_of_twice_its_size(video, width):
+    def working_frame(recipe):
+        return fields_of(video[:3, :, :width].copy(), recipe)["frame"][-1]
+
+    both = Recipe("balanced")
+    alone = Recipe("fast", short_side=60)
+    np.testing.assert_allclose(working_frame(both), working_frame(alone), atol=1e-3)
 
 
 def test_steady_takes_the_pan_out_of_the_flow(video):

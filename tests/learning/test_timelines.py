@@ -3,6 +3,7 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
+import sway
 from gbhlfd import ActionClassifier, Clip, DatasetError, VideoError, synthetic
 from gbhlfd.evaluation.segment_metrics import VideoIntervals, segment_metrics
 
@@ -40,6 +41,14 @@ def test_intervals_teach_their_actions(actions, recordings, partly_labelled):
     model.fit_intervals(videos[:4], labelled[:4], partly_labelled=partly_labelled)
     assert model.classes_.tolist() == list(actions)
     assert f1(model, videos[4], labelled[4]) >= (0.6 if partly_labelled else 0.8)
+
+
+@pytest.mark.parametrize("preset", ["fast", "balanced"])
+@pytest.mark.parametrize("seed", [1, 2])
+def test_one_short_recording_teaches_actions_that_look_different_in_the_next(preset, seed):
+    """There are far more words than so little video needs, and they must not learn it by heart."""
+    model = ActionClassifier(preset).fit_intervals([sway.recording(seed)], [sway.EVENTS])
+    assert sway.are_the_events(triples(model.detect(sway.recording(50))))
 
 
 def test_overlapping_intervals_give_overlapping_segments():

@@ -15,6 +15,7 @@ enum class Field : std::uint8_t { gbh, hmg, hog, hog3d, hof, mbhx, mbhy, mbh };
 enum class FlowMethod : std::uint8_t {
     farneback,
     tvl1,
+    quick_tvl1,
     horn_schunck,
     lucas_kanade,
     opencv_farneback,
@@ -60,6 +61,7 @@ struct Branch {
     bool whiten = false;
     Encoding encoding = Encoding::fisher;
     int words = 128;
+    double temperature = 1;
     double posterior_floor = 1e-6;
     double power = 0.5;
     bool word_norm = false;

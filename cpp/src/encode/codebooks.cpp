@@ -18,7 +18,7 @@ Mixture read_mixture(const Tensors& tensors, const ChannelSpec& spec, const Bran
             fisher ? values_of(tensors, spec.name + ".weights", {words}) : nullptr,
             values_of(tensors, spec.name + ".means", shape),
             fisher ? values_of(tensors, spec.name + ".variances", shape) : nullptr,
-            branch.posterior_floor};
+            {static_cast<float>(branch.temperature), static_cast<float>(branch.posterior_floor)}};
 }
 
 }  // namespace

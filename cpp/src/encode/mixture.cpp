@@ -66,11 +66,11 @@ void LongStatistics::clear() {
 }
 
 Mixture::Mixture(int words, int dimensions, const float* weights, const float* means,
-                 const float* variances, double posterior_floor)
+                 const float* variances, simd::Softness softness)
     : words_(words),
       dimensions_(dimensions),
       encoding_(variances == nullptr ? Encoding::vlad : Encoding::fisher),
-      posterior_floor_(static_cast<float>(posterior_floor)),
+      softness_(softness),
       weights_(words, 1),
       scale_columns_(dimensions, words),
       shift_columns_(dimensions, words),
@@ -116,8 +116,8 @@ void Mixture::accumulate(simd::RowsView rows, Scratch& scratch, Statistics& stat
     int count = rows.count;
     const bool soft = encoding_ == Encoding::fisher;
     if (soft) {
-        count = kernels.soft_assign(distances, rows.count, padded(words_), posterior_floor_,
-                                    assignments, log_likelihood);
+        count = kernels.soft_assign(distances, rows.count, padded(words_), softness_, assignments,
+                                    log_likelihood);
     } else {
         kernels.hard_assign(distances, rows.count, padded(words_), assignments);
     }

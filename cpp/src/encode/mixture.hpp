@@ -66,7 +66,7 @@ class Mixture {
     /// `means` and `variances` have one row per word. Without `weights` and `variances`, each
     /// descriptor goes whole to its nearest mean. Throws ModelError for values out of range.
     Mixture(int words, int dimensions, const float* weights, const float* means,
-            const float* variances, double posterior_floor);
+            const float* variances, simd::Softness softness);
 
     [[nodiscard]] int words() const { return words_; }
     [[nodiscard]] int dimensions() const { return dimensions_; }
@@ -86,7 +86,7 @@ class Mixture {
     int words_;
     int dimensions_;
     Encoding encoding_;
-    float posterior_floor_;
+    simd::Softness softness_;
     std::vector<float> weights_;
     /// z = x * scale + shift, once with a column per word and once with a row per word.
     Panels scale_columns_;

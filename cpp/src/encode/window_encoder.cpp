@@ -5,7 +5,7 @@
 #include <numeric>
 #include <utility>
 
-#include "pool/vote_sums.hpp"
+#include "pool/stream_memory.hpp"
 
 namespace gbhlfd {
 namespace {

@@ -76,6 +76,10 @@ CoarseToFine::CoarseToFine(Size size, Pyramid pyramid, int depth) : levels_(1), 
     }
 }
 
+void CoarseToFine::describe(simd::PlaneView image, Plane& description) {
+    mix({{1, image}}, description);
+}
+
 void CoarseToFine::take(const Plane& frame, Level& level, Plane& image) {
     std::swap(level.before, level.after);
     const bool filtered = level.from_frame.output_size() == image.size();

@@ -33,7 +33,8 @@ class CoarseToFine : public FlowStream {
     CoarseToFine(Size size, Pyramid pyramid, int depth);
 
   private:
-    virtual void describe(simd::PlaneView image, Plane& description) = 0;
+    /// By default, a frame is described by its own values.
+    virtual void describe(simd::PlaneView image, Plane& description);
     /// `level` is 0 at the full size.
     virtual void refine(int level, const Plane& before, const Plane& after,
                         simd::FlowView flow) = 0;

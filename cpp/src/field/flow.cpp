@@ -18,7 +18,9 @@ std::unique_ptr<FlowStream> make_flow_stream(FlowMethod method, Size size) {
         case FlowMethod::farneback:
             return std::make_unique<Farneback>(size);
         case FlowMethod::tvl1:
-            return std::make_unique<TvL1>(size);
+            return std::make_unique<TvL1>(size, TvL1::thorough);
+        case FlowMethod::quick_tvl1:
+            return std::make_unique<TvL1>(size, TvL1::quick);
         case FlowMethod::horn_schunck:
             return std::make_unique<HornSchunck>(size);
         case FlowMethod::lucas_kanade:

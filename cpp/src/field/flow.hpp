@@ -24,7 +24,7 @@ class FlowStream {
     virtual void advance(const Plane& frame, Plane& along_x, Plane& along_y) = 0;
 };
 
-/// Any method but FlowMethod::given.
+/// Throws ModelError for a method that the core does not compute.
 std::unique_ptr<FlowStream> make_flow_stream(FlowMethod method, Size size);
 
 }  // namespace gbhlfd

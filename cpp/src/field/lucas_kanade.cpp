@@ -16,10 +16,6 @@ LucasKanade::LucasKanade(Size size)
       warped_(size),
       scratch_({size.width, simd::LucasKanadeKernels::scratch_rows}) {}
 
-void LucasKanade::describe(simd::PlaneView image, Plane& description) {
-    mix({{1, image}}, description);
-}
-
 void LucasKanade::refine(int /*level*/, const Plane& before, const Plane& after,
                          simd::FlowView flow) {
     simd::kernels().flow.lucas_kanade.refine(before, after, lambda, warped_, scratch_, flow);

@@ -17,7 +17,6 @@ class LucasKanade final : public CoarseToFine {
     explicit LucasKanade(Size size);
 
   private:
-    void describe(simd::PlaneView image, Plane& description) override;
     void refine(int level, const Plane& before, const Plane& after, simd::FlowView flow) override;
 
     /// Each level uses the top left of these.

@@ -15,35 +15,24 @@ constexpr int shortest_side = 12;
 /// Lambda and theta were chosen on real frames with known motion; tau is Chambolle's usual step.
 constexpr Kernels::Steps steps{0.25F, 0.2F, 0.25F};
 
-struct Effort {
-    int warps;
-    int iterations;
-};
-
-/// The small levels are cheap, and leave the full size little to do.
-constexpr Effort at_full_size{2, 15};
-constexpr Effort when_reduced{4, 20};
-
 }  // namespace
 
-TvL1::TvL1(Size size)
-    : CoarseToFine(size, {pyramid_ratio, reductions, shortest_side, false}, Kernels::depth),
+TvL1::TvL1(Size size, Schedule schedule)
+    : CoarseToFine(size, {pyramid_ratio, reductions, shortest_side, false}, 1),
+      schedule_(schedule),
+      warped_(size),
       residual_({size.width, Kernels::depth * size.height}),
       dual_({size.width, Kernels::dual_depth * size.height}),
       scratch_({size.width, Kernels::scratch_rows}) {}
 
-void TvL1::describe(simd::PlaneView image, Plane& description) {
-    simd::kernels().flow.tvl1.differentiate(image, description);
-}
-
 void TvL1::refine(int level, const Plane& before, const Plane& after, simd::FlowView flow) {
     const Kernels& kernels = simd::kernels().flow.tvl1;
-    const auto [warps, iterations] = level == 0 ? at_full_size : when_reduced;
+    const auto [warps, iterations] = level == 0 ? schedule_.at_full_size : schedule_.when_reduced;
     for (int y = 0; y < Kernels::dual_depth * flow.x.height; ++y) {
         std::fill_n(dual_.row(y), simd::padded(flow.x.width), 0.F);
     }
     for (int warp = 0; warp < warps; ++warp) {
-        kernels.linearise(before, after, flow, residual_);
+        kernels.linearise(before, after, flow, warped_, residual_);
         kernels.minimise(residual_, steps, iterations, dual_, flow);
         kernels.median(flow.x, scratch_);
         kernels.median(flow.y, scratch_);

@@ -80,8 +80,7 @@ const Plane& WorkingFrameMaker::weight_map(const Frame& frame) {
     return attention.mask;
 }
 
-void WorkingFrameMaker::make(const Frame& frame, WorkingFrame& out) {
-    scaler_.to_grey(frame, colour_, out.grey);
+void WorkingFrameMaker::make_weights(const Frame& frame, Plane& out) {
     if (weighting_ == Weighting::none) {
         return;
     }
@@ -89,7 +88,7 @@ void WorkingFrameMaker::make(const Frame& frame, WorkingFrame& out) {
     if (enlarge_.input_size() != map.size()) {
         enlarge_ = Resampler::resize(map.size(), scaler_.size());
     }
-    enlarge_.apply(map, out.weights);
+    enlarge_.apply(map, out);
 }
 
 }  // namespace gbhlfd

@@ -25,8 +25,11 @@ class WorkingFrameMaker {
   public:
     WorkingFrameMaker(const Branch& branch, Size size);
 
+    [[nodiscard]] Size size() const { return scaler_.size(); }
     [[nodiscard]] WorkingFrame blank() const;
-    void make(const Frame& frame, WorkingFrame& out);
+    void make_grey(const Frame& frame, Plane& out) { scaler_.to_grey(frame, colour_, out); }
+    /// Does nothing in a branch without weighting.
+    void make_weights(const Frame& frame, Plane& out);
 
   private:
     struct Attention {

@@ -10,7 +10,6 @@
 #include "pool/dense_pooler.hpp"
 #include "pool/patch_pooler.hpp"
 #include "pool/stream_memory.hpp"
-#include "pool/vote_sums.hpp"
 #include "recipe/settings.hpp"
 
 namespace gbhlfd {
@@ -71,18 +70,15 @@ void Extractor::prepare(const Frame& frame) {
     if (!reusable) {
         check_buffer_size(stream_bytes(recipe_, frame));
         paths_.clear();
-        newest_.clear();
+        maker_ = MomentMaker(recipe_, frame);
         std::vector<Path> paths;
         for (int index = 0; index < count; ++index) {
             const Branch& branch = recipe_.branches[index];
             const Size size = size_for(index);
             auto pooler = make_pooler(index, size);
-            paths.push_back({WorkingFrameMaker(branch, size), Fields(branch, size, options_.flow),
-                             std::move(pooler)});
-            newest_.push_back(paths.back().maker.blank());
+            paths.push_back({Fields(branch, size, options_.flow), std::move(pooler)});
         }
-        previous_ = newest_;
-        blended_ = newest_;
+        newest_ = previous_ = blended_ = maker_.blank();
         paths_ = std::move(paths);
     }
     for (int index = 0; index < count; ++index) {
@@ -133,12 +129,10 @@ bool Extractor::is_wanted(std::int64_t run) const {
 void Extractor::keep(const Frame& frame, double seconds) {
     std::swap(newest_, previous_);
     previous_time_ = std::exchange(newest_time_, seconds);
-    for (std::size_t index = 0; index < paths_.size(); ++index) {
-        paths_[index].maker.make(frame, newest_[index]);
-    }
+    maker_.make(frame, newest_);
 }
 
-const Extractor::Moment& Extractor::blended_at(double time) {
+const Moment& Extractor::blended_at(double time) {
     const double share = (time - previous_time_) / (newest_time_ - previous_time_);
     for (std::size_t index = 0; index < paths_.size(); ++index) {
         blend(previous_[index], newest_[index], static_cast<float>(std::clamp(share, 0.0, 1.0)),

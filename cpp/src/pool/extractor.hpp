@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "field/fields.hpp"
-#include "field/working_frame.hpp"
+#include "field/moment.hpp"
 #include "frame/frame_clock.hpp"
 #include "frame/motion_watch.hpp"
 #include "pool/pooler.hpp"
@@ -53,13 +53,10 @@ class Extractor {
 
   private:
     struct Path {
-        WorkingFrameMaker maker;
         Fields fields;
         std::unique_ptr<Pooler> pooler;
         std::int64_t field_count = 0;
     };
-    /// One working frame per branch.
-    using Moment = std::vector<WorkingFrame>;
     struct Held {
         Moment moment;
         Progress progress;
@@ -80,6 +77,7 @@ class Extractor {
     ExtractionSink* sink_;
     FrameClock clock_;
     MotionWatch watch_;
+    MomentMaker maker_;
     std::vector<Path> paths_;
     Moment newest_;
     Moment previous_;

@@ -1,5 +1,6 @@
 #include "pool/integral_planes.hpp"
 
+#include "pool/stream_memory.hpp"
 #include "simd/dispatch.hpp"
 
 namespace gbhlfd {

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numeric>
 
@@ -12,26 +13,39 @@ namespace {
 constexpr int tries_per_patch = 8;
 /// The plan repeats after this many fields.
 constexpr int plan_fields = 60;
+/// Candidates are measured this many at a time, so that their reads from memory overlap.
+constexpr int candidates_at_once = 16;
+
+/// Each is about the root of two times the one before, in whole cells.
+std::vector<int> patch_sizes(const Branch& branch, Lattice lattice) {
+    const int unit = branch.cells * lattice.grain;
+    const int most_units = std::min(lattice.size.width, lattice.size.height) / unit;
+    std::vector<int> sizes;
+    int units = 0;
+    for (int scale = 0; scale < branch.sizes && units < most_units; ++scale) {
+        const double side = branch.smallest_size * std::exp2(scale / 2.0);
+        units = std::clamp(static_cast<int>(std::lround(side / unit)), units + 1, most_units);
+        sizes.push_back(units * unit);
+    }
+    return sizes;
+}
+
+std::vector<int> ascending(std::vector<int> values) {
+    std::sort(values.begin(), values.end());
+    return values;
+}
 
 class MovingSampler : public Sampler {
   public:
     MovingSampler(const Branch& branch, Lattice lattice, std::uint32_t seed)
         : lattice_(lattice),
-          lengths_(branch.lengths),
+          sizes_(patch_sizes(branch, lattice)),
+          lengths_(ascending(branch.lengths)),
           wanted_(std::max(1, branch.patches * lattice.step * branch.frame_step / sampling_frames)),
           ratio_(static_cast<float>(branch.motion_ratio)),
           floor_(static_cast<float>(branch.motion_floor)),
-          seed_(seed) {
-        std::sort(lengths_.begin(), lengths_.end());
-        recent_.resize(lengths_.back() / lattice.step);
-        const int unit = branch.cells * lattice.grain;
-        const int most_units = std::min(lattice.size.width, lattice.size.height) / unit;
-        int units = 0;
-        for (int scale = 0; scale < branch.sizes && units < most_units; ++scale) {
-            const double side = branch.smallest_size * std::exp2(scale / 2.0);
-            units = std::clamp(static_cast<int>(std::lround(side / unit)), units + 1, most_units);
-            sizes_.push_back(units * unit);
-        }
+          seed_(seed),
+          recent_(lengths_.back() / lattice.step) {
         // Small patches are drawn more often, because more of them fit side by side.
         for (const int side : sizes_) {
             const auto tickets = std::lround(4.0 * sizes_.back() / side);
@@ -52,18 +66,18 @@ class MovingSampler : public Sampler {
         const auto fitting = static_cast<int>(
             std::upper_bound(lengths_.begin(), lengths_.end(), run) - lengths_.begin());
         Random random(seed_, run % plan_fields);
-        const int grain = lattice_.grain;
-        const int shift = grain / 2;
-        for (int tried = 0; fitting > 0 && tried < tries_per_patch * wanted_; ++tried) {
-            const int side = size_urn_[random.below(static_cast<int>(size_urn_.size()))];
-            const int length = lengths_[random.below(fitting)];
-            const int x = grain * random.below(((lattice_.size.width - side) >> shift) + 1);
-            const int y = grain * random.below(((lattice_.size.height - side) >> shift) + 1);
-            const Patch patch{x, y, first + run - length, side, length};
-            if (motion.in(patch) >= threshold) {
-                chosen_.push_back(patch);
-                if (static_cast<int>(chosen_.size()) == wanted_) {
-                    break;
+        const std::size_t tries = fitting > 0 ? tries_per_patch * wanted_ : 0;
+        for (std::size_t tried = 0; tried < tries && chosen_.size() < wanted_;
+             tried += candidates_at_once) {
+            std::array<Patch, candidates_at_once> candidates;
+            std::size_t count = 0;
+            for (int index = 0; index < candidates_at_once; ++index) {
+                candidates[count] = draw(random, first + run, fitting);
+                count += motion.in(middle_of(candidates[count])) >= threshold ? 1 : 0;
+            }
+            for (std::size_t index = 0; index < count && chosen_.size() < wanted_; ++index) {
+                if (motion.in(candidates[index]) >= threshold) {
+                    chosen_.push_back(candidates[index]);
                 }
             }
         }
@@ -80,11 +94,30 @@ class MovingSampler : public Sampler {
                static_cast<float>(known);
     }
 
+    /// A patch that ends at field `end`, with one of the `fitting` shortest lengths.
+    [[nodiscard]] Patch draw(Random& random, std::int64_t end, int fitting) const {
+        const int side = size_urn_[random.below(static_cast<int>(size_urn_.size()))];
+        const int length = lengths_[random.below(fitting)];
+        const auto place = [&](int extent) {
+            return lattice_.grain * random.below(lattice_.nodes(extent - side) + 1);
+        };
+        const int x = place(lattice_.size.width);
+        const int y = place(lattice_.size.height);
+        return {x, y, end - length, side, length};
+    }
+
+    /// About the middle third. Motion must be there too, or the patch would mostly tell which of
+    /// its corners the action is in.
+    [[nodiscard]] Patch middle_of(const Patch& patch) const {
+        const int inset = lattice_.nodes(patch.size / 3) * lattice_.grain;
+        return {patch.x + inset, patch.y + inset, patch.t, patch.size - 2 * inset, patch.length};
+    }
+
     Lattice lattice_;
     std::vector<int> sizes_;
     std::vector<int> size_urn_;
     std::vector<int> lengths_;
-    int wanted_;
+    std::size_t wanted_;
     float ratio_;
     float floor_;
     std::uint32_t seed_;

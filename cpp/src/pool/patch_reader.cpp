@@ -98,8 +98,8 @@ std::vector<const IntegralPlanes*> PatchReader::planes() const {
 void PatchReader::read(const Patch& patch, float* out) {
     const SpaceAxes& space = space_[patch.size];
     const simd::CellAxis& time = time_[patch.length];
-    const int x = (patch.x << spec_.level) / lattice_.grain;
-    const int y = (patch.y << spec_.level) / lattice_.grain;
+    const int x = lattice_.nodes(patch.x << spec_.level);
+    const int y = lattice_.nodes(patch.y << spec_.level);
     const int age = patch.length / lattice_.step;
     float* sums = sub_blocks_.empty() ? out : sub_blocks_.data();
     for (const IntegralPlanes& integral : integrals_) {

@@ -26,14 +26,14 @@ float MotionMeter::mean(int x, int y, Size nodes, int age) const {
 }
 
 float MotionMeter::in(const Patch& patch) const {
-    const int shift = lattice_.grain / 2;
-    const int nodes = patch.size >> shift;
-    return mean(patch.x >> shift, patch.y >> shift, {nodes, nodes}, patch.length / lattice_.step);
+    const int side = lattice_.nodes(patch.size);
+    return mean(lattice_.nodes(patch.x), lattice_.nodes(patch.y), {side, side},
+                patch.length / lattice_.step);
 }
 
 float MotionMeter::overall() const {
     const Size size = lattice_.size;
-    return mean(0, 0, {size.width / lattice_.grain, size.height / lattice_.grain}, 1);
+    return mean(0, 0, {lattice_.nodes(size.width), lattice_.nodes(size.height)}, 1);
 }
 
 }  // namespace gbhlfd

@@ -1,12 +1,17 @@
 #include "pool/stream_memory.hpp"
 
 #include <algorithm>
+#include <string>
 
 #include "frame/geometry.hpp"
+#include "gbhlfd/errors.hpp"
 #include "pool/sampler.hpp"
 
 namespace gbhlfd {
 namespace {
+
+constexpr std::size_t mebibyte = std::size_t{1} << 20U;
+constexpr std::size_t largest_buffer = 2000 * mebibyte;
 
 /// Working frames, their colour components, and the pyramid of the largest flow.
 constexpr std::size_t planes_per_branch = 80;
@@ -54,6 +59,14 @@ std::size_t listed_patches(const Branch& branch, Size size) {
 }
 
 }  // namespace
+
+void check_buffer_size(std::size_t bytes) {
+    if (bytes > largest_buffer) {
+        throw ModelError("these settings need about " + std::to_string(bytes / mebibyte) +
+                         " MiB of memory for one stream; the limit is " +
+                         std::to_string(largest_buffer / mebibyte));
+    }
+}
 
 std::size_t stream_bytes(const Recipe& recipe, const Frame& frame) {
     const bool holds_frames =

@@ -9,9 +9,6 @@
 namespace gbhlfd {
 namespace {
 
-constexpr std::size_t mebibyte = std::size_t{1} << 20U;
-constexpr std::size_t largest_buffer = 2000 * mebibyte;
-
 /// A power of two, so that sums from streams of different sizes round alike wherever they can.
 float fixed_point_scale(float bound, std::int64_t largest_box) {
     // Rounding may add up to one step to each pixel's vote.
@@ -24,14 +21,6 @@ float fixed_point_scale(float bound, std::int64_t largest_box) {
 }
 
 }  // namespace
-
-void check_buffer_size(std::size_t bytes) {
-    if (bytes > largest_buffer) {
-        throw ModelError("these settings need about " + std::to_string(bytes / mebibyte) +
-                         " MiB of memory for one stream; the limit is " +
-                         std::to_string(largest_buffer / mebibyte));
-    }
-}
 
 // Integration reads up to `grain` vectors at a time, and so past the end of the last row.
 VoteSums::VoteSums(Size size, int grain, float bound, std::int64_t largest_box)

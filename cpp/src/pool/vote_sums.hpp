@@ -9,9 +9,6 @@
 
 namespace gbhlfd {
 
-/// Throws ModelError if a buffer that a recipe asks for is unreasonably large.
-void check_buffer_size(std::size_t bytes);
-
 /// The one voter: sums a field's orientation votes over time, in unsigned 32-bit fixed point.
 /// The sums wrap, but a difference of them is exact as long as its own value fits, and the scale is
 /// chosen so that the largest box does.

@@ -64,7 +64,7 @@ Branch moving_patches(const std::string& name, FlowMethod flow, int short_side, 
     branch.flow = flow;
     branch.steady = true;
     branch.pooling = Pooling::moving;
-    branch.grain = short_side / 30;
+    branch.grain = short_side < 120 ? 2 : 4;
     branch.smallest_size = short_side / 5;
     branch.lengths = {2, 4, 8, 12};
     branch.patches = patches;
@@ -72,9 +72,22 @@ Branch moving_patches(const std::string& name, FlowMethod flow, int short_side, 
     branch.root_sift = true;
     branch.dimensions = {48};
     branch.whiten = true;
+    branch.temperature = 2;
     branch.posterior_floor = 0.01;
     branch.word_norm = true;
     branch.field_weights = {1, 0.7};
+    return branch;
+}
+
+Branch with_hog(Branch branch) {
+    branch.fields.push_back(Field::hog);
+    branch.field_weights = {1, 0.7, 0.7, 0.45};
+    return branch;
+}
+
+Branch only_mbh(Branch branch, double weight) {
+    branch.fields = {Field::mbh};
+    branch.field_weights = {weight};
     return branch;
 }
 
@@ -99,22 +112,17 @@ Recipe fast() {
 }
 
 Recipe balanced() {
-    const Branch fine = moving_patches("fine", FlowMethod::lucas_kanade, 120, 10000);
-    Branch coarse = moving_patches("coarse", FlowMethod::tvl1, 60, 8000);
-    coarse.fields = {Field::mbh};
-    return ours({fine, coarse}, 128, 40000);
+    const Branch first = with_hog(moving_patches("main", FlowMethod::quick_tvl1, 120, 9000));
+    Branch coarse = only_mbh(moving_patches("coarse", FlowMethod::lucas_kanade, 60, 6000), 0.7);
+    coarse.dimensions = {32};
+    return ours({first, coarse}, 128, 40000);
 }
 
 Recipe accurate() {
-    Branch fine = moving_patches("fine", FlowMethod::lucas_kanade, 120, 30000);
-    fine.fields.push_back(Field::hog);
-    fine.field_weights = {1, 0.75, 0.7, 0.5};
-    Branch sharp = moving_patches("sharp", FlowMethod::tvl1, 120, 40000);
-    sharp.fields = {Field::mbh, Field::hof};
-    Branch coarse = moving_patches("coarse", FlowMethod::tvl1, 60, 30000);
-    coarse.fields = {Field::mbh};
-    coarse.field_weights = {0.85};
-    return ours({fine, sharp, coarse}, 256, 60000);
+    return ours({with_hog(moving_patches("main", FlowMethod::tvl1, 120, 18000)),
+                 only_mbh(moving_patches("smooth", FlowMethod::lucas_kanade, 120, 18000), 0.8),
+                 only_mbh(moving_patches("fine", FlowMethod::quick_tvl1, 180, 18000), 1)},
+                256, 60000);
 }
 
 std::vector<Preset> single_presets() {

@@ -42,6 +42,7 @@ void visit_branch_settings(AnyBranch& branch, Visitor&& visit) {
     visit("whiten", branch.whiten, Limits{});
     visit("encoding", branch.encoding, Limits{});
     visit("words", branch.words, Limits{1, 4096});
+    visit("temperature", branch.temperature, Limits{1, 16});
     visit("posterior_floor", branch.posterior_floor, Limits{1e-9, 0.25});
     visit("power", branch.power, Limits{0.01, 1});
     visit("word_norm", branch.word_norm, Limits{});
@@ -71,8 +72,8 @@ constexpr auto names_of(Field /*kind*/) {
     return name_list("gbh", "hmg", "hog", "hog3d", "hof", "mbhx", "mbhy", "mbh");
 }
 constexpr auto names_of(FlowMethod /*kind*/) {
-    return name_list("farneback", "tvl1", "horn_schunck", "lucas_kanade", "opencv_farneback",
-                     "opencv_dis", "given");
+    return name_list("farneback", "tvl1", "quick_tvl1", "horn_schunck", "lucas_kanade",
+                     "opencv_farneback", "opencv_dis", "given");
 }
 constexpr auto names_of(Weighting /*kind*/) {
     return name_list("none", "saliency", "saliency_hou", "gaze", "given");

@@ -27,6 +27,13 @@ struct Assignment {
     float posterior;
 };
 
+/// Posteriors are proportional to (weight x density)^(1 / temperature). Those under the floor are
+/// dropped.
+struct Softness {
+    float temperature;
+    float floor;
+};
+
 /// Per word, one row of `stride` values, a multiple of `widest`. With z = x * scale + shift,
 /// `first` sums q z and `second` sums q z^2. `second` may be null.
 struct MomentsView {
@@ -44,9 +51,9 @@ struct EncodeKernels {
     /// out = bias + sum over inputs of (x * scale + shift)^2, laid out as for `project`.
     void (*distances)(RowsView rows, PanelsView scale, const float* shift, const float* bias,
                       float* out);
-    /// Turns rows of -2 log(weight x density) into the posteriors of at least `floor`, and returns
-    /// how many. Adds the rows' log-likelihood to `log_likelihood` unless that is null.
-    int (*soft_assign)(float* distances, int rows, int words, float floor, Assignment* out,
+    /// Turns rows of -2 log(weight x density) into posteriors, and returns how many it kept. Adds
+    /// the rows' log-likelihood to `log_likelihood` unless that is null.
+    int (*soft_assign)(float* distances, int rows, int words, Softness softness, Assignment* out,
                        double* log_likelihood);
     /// Assigns each row to its nearest word.
     void (*hard_assign)(const float* distances, int rows, int words, Assignment* out);

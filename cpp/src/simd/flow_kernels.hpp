@@ -34,7 +34,7 @@ struct FarnebackKernels {
 };
 
 struct TvL1Kernels {
-    /// Brightness and its derivatives along x and y.
+    /// The residual's offset, and its slopes along x and y.
     static constexpr int depth = 3;
     /// The dual variables: one vector for each component of the flow.
     static constexpr int dual_depth = 4;
@@ -46,9 +46,10 @@ struct TvL1Kernels {
         float tau;
     };
 
-    void (*differentiate)(PlaneView image, PlaneView description);
-    /// Writes the stack of the residual's linear form around `flow`: its offset and its slopes.
-    void (*linearise)(PlaneView before, PlaneView after, FlowView flow, PlaneView residual);
+    /// Writes the stack of the residual's linear form around `flow`. Writes into the margins of
+    /// `before` and `after`.
+    void (*linearise)(PlaneView before, PlaneView after, FlowView flow, PlaneView warped,
+                      PlaneView residual);
     /// Iterates in place. `dual` starts at zero, its left margin included.
     void (*minimise)(PlaneView residual, Steps steps, int iterations, PlaneView dual,
                      FlowView flow);

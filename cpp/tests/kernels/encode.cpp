@@ -34,17 +34,19 @@ TEST_CASE("project and distances run over panels") {
     });
 }
 
-TEST_CASE("soft_assign keeps the posteriors above a floor") {
+TEST_CASE("soft_assign keeps the tempered posteriors above a floor") {
     at_each_level([](const Kernels& kernels, Size size, Noise& noise) {
         constexpr float floor = 1e-3F;
         const int words = padded(size.width);
+        const float temperature = size.height % 2 == 0 ? 1 : 2.5F;
         for (const float farthest : {0.F, 20.F, 1e36F}) {
             const auto distances = noise.values(elements(size.height, words), 0, farthest);
             auto scratch = distances;
             std::vector<simd::Assignment> kept(distances.size());
             double log_likelihood = 0;
-            kept.resize(kernels.encode.soft_assign(scratch.data(), size.height, words, floor,
-                                                   kept.data(), &log_likelihood));
+            kept.resize(kernels.encode.soft_assign(scratch.data(), size.height, words,
+                                                   {temperature, floor}, kept.data(),
+                                                   &log_likelihood));
             std::vector<double> posteriors(distances.size());
             for (const simd::Assignment& assignment : kept) {
                 posteriors[assignment.row * words + assignment.word] += assignment.posterior;
@@ -53,12 +55,14 @@ TEST_CASE("soft_assign keeps the posteriors above a floor") {
             for (std::size_t start = 0; start < distances.size(); start += words) {
                 const float* row = &distances[start];
                 const double nearest = *std::min_element(row, row + words);
-                const auto density = [&](int word) { return std::exp((nearest - row[word]) / 2); };
+                const auto density = [&](int word) {
+                    return std::exp((nearest - row[word]) / (2 * temperature));
+                };
                 double total = 0;
                 for (int word = 0; word < words; ++word) {
                     total += density(word);
                 }
-                expected_likelihood += std::log(total) - nearest / 2;
+                expected_likelihood += std::log(total) - nearest / (2 * temperature);
                 for (int word = 0; word < words; ++word) {
                     const double posterior = density(word) / total;
                     check_near(posteriors[start + word], posterior < floor ? 0 : posterior, 1e-5);

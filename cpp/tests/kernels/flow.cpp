@@ -104,6 +104,14 @@ double certainty(int position, int extent) {
     return by_margin[std::min({position, extent - 1 - position, 5})];
 }
 
+/// The gradient of the mean of two frames.
+Vector mean_slopes(const Equation& first, const Equation& second, int x, int y) {
+    const auto mean = [&](int column, int row) {
+        return (first(column, row) + second(column, row)) / 2;
+    };
+    return {(mean(x + 1, y) - mean(x - 1, y)) / 2, (mean(x, y + 1) - mean(x, y - 1)) / 2};
+}
+
 }  // namespace
 
 TEST_CASE("Farneback's expansion is five separable filters") {
@@ -182,10 +190,8 @@ TEST_CASE("Lucas and Kanade's step solves the damped normal equations") {
         const Equation second = evaluated(size, [&](int x, int y) {
             return start.warp(layer_of(after), x, y).value_or(first(x, y));
         });
-        const auto mean = [&](int x, int y) { return (first(x, y) + second(x, y)) / 2; };
         const auto own = [&](int x, int y) {
-            const double gx = (mean(x + 1, y) - mean(x - 1, y)) / 2;
-            const double gy = (mean(x, y + 1) - mean(x, y - 1)) / 2;
+            const auto [gx, gy] = mean_slopes(first, second, x, y);
             const double wanted =
                 gx * start.at(x, y)[0] + gy * start.at(x, y)[1] - (second(x, y) - first(x, y));
             return System{gx * gx, gx * gy, gy * gy, gx * wanted, gy * wanted};
@@ -254,36 +260,22 @@ TEST_CASE("Horn and Schunck's flow is Jacobi's iteration from zero") {
 TEST_CASE("TV-L1 linearises the residual around the flow") {
     at_each_level([](const Kernels& kernels, Size size, Noise& noise) {
         constexpr int depth = simd::TvL1Kernels::depth;
-        const auto described = [&] {
-            const Plane image = random_plane(size, noise, 0, 255);
-            Plane stack({size.width, depth * size.height});
-            kernels.flow.tvl1.differentiate(image, stack);
-            const Equation in = layer_of(image);
-            each_pixel(size, [&](int x, int y) {
-                check_near(stack.row(depth * y)[x], in(x, y), 0);
-                check_near(stack.row(depth * y + 1)[x], (in(x + 1, y) - in(x - 1, y)) / 2, 1e-6);
-                check_near(stack.row(depth * y + 2)[x], (in(x, y + 1) - in(x, y - 1)) / 2, 1e-6);
-            });
-            return stack;
-        };
-        const Plane before = described();
-        const Plane after = described();
+        const Plane before = random_plane(size, noise, 0, 255);
+        const Plane after = random_plane(size, noise, 0, 255);
         const RandomFlow flow(size, noise);
-        const Plane residual(before.size());
-        kernels.flow.tvl1.linearise(before, after, {flow.x, flow.y}, residual);
+        const Equation first = layer_of(before);
+        const Equation second = evaluated(size, [&](int x, int y) {
+            return flow.warp(layer_of(after), x, y, cubic_weight).value_or(first(x, y));
+        });
+        const Plane residual({size.width, depth * size.height});
+        kernels.flow.tvl1.linearise(before, after, {flow.x, flow.y}, Plane(size), residual);
         each_pixel(size, [&](int x, int y) {
-            const auto own = [&](int layer) { return layer_of(before, layer, depth)(x, y); };
-            const auto moved = [&](int layer) {
-                return flow.warp(layer_of(after, layer, depth), x, y, cubic_weight);
-            };
-            const auto slope = [&](int layer) {
-                return (own(layer) + moved(layer).value_or(-own(layer))) / 2;
-            };
+            const auto [gx, gy] = mean_slopes(first, second, x, y);
             const auto [u, v] = flow.at(x, y);
-            check_near(residual.row(depth * y)[x],
-                       moved(0).value_or(0) - own(0) - slope(1) * u - slope(2) * v, 1e-3);
-            check_near(residual.row(depth * y + 1)[x], slope(1), 1e-3);
-            check_near(residual.row(depth * y + 2)[x], slope(2), 1e-3);
+            check_near(residual.row(depth * y)[x], second(x, y) - first(x, y) - gx * u - gy * v,
+                       2e-3);
+            check_near(residual.row(depth * y + 1)[x], gx, 2e-3);
+            check_near(residual.row(depth * y + 2)[x], gy, 2e-3);
         });
     });
 }

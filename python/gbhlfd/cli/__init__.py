@@ -7,7 +7,7 @@ from contextlib import suppress
 
 import typer
 
-from gbhlfd.cli import bench, demo, detect, encode, evaluate, info, predict, show, train
+from gbhlfd.cli import bench, cache, demo, detect, encode, evaluate, info, predict, show, train
 from gbhlfd.cli.terminal import say, warning_printer
 from gbhlfd.errors import GbhlfdError
 
@@ -29,7 +29,7 @@ for command in (
     show.show,
     bench.bench,
     info.info,
-    info.cache,
+    cache.cache,
 ):
     app.command()(command)
 

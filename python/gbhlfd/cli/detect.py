@@ -71,6 +71,7 @@ def detect(
     """Find what happens when in a long video or a live stream."""
     from gbhlfd.live import is_live
     from gbhlfd.model import Model
+    from gbhlfd.video import has_times
 
     model = Model.load(model_path)
     clip_options = options.clip_options(fps, crop, start, end)
@@ -97,7 +98,7 @@ def detect(
                 say(f"error: {timeline}")
                 continue
             timeline = replace(timeline, source=source)  # A worker knows it by its full path.
-            rate = fps or (model.frame_rate if Path(source).is_dir() else None)
+            rate = fps or (None if has_times(source) else model.frame_rate)
             write_outputs(timeline, files, video=Path(source), fps=rate)
             found.append(timeline)
     _print(found, as_json, with_names=len(sources) > 1)
@@ -122,7 +123,7 @@ def print_segments(timeline: Timeline) -> None:
 
 
 def _check_outputs(outputs: list[Outputs], inputs: list[Path], live: bool) -> None:
-    from gbhlfd.output.atomic import check_output
+    from gbhlfd.atomic import check_output
     from gbhlfd.output.timeline_files import check_timeline_suffix
 
     seen = set()

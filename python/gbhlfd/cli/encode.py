@@ -38,14 +38,14 @@ def encode(
     cluster: options.Cluster = None,
 ) -> None:
     """Write one vector per clip or window. Without --model, codebooks are learnt from the input."""
+    from gbhlfd.atomic import check_output
     from gbhlfd.cache import Cache
     from gbhlfd.labels import Sample
     from gbhlfd.learning.assembly import WindowShape
     from gbhlfd.learning.codebooks import Codebooks
-    from gbhlfd.learning.encoding import fit_codebooks
     from gbhlfd.learning.export import export_vectors
+    from gbhlfd.learning.sampling import fit_codebooks
     from gbhlfd.model import Model
-    from gbhlfd.output.atomic import check_output
 
     if model_path:
         options.refuse_with_model(preset=preset, set=settings or None, seed=seed)

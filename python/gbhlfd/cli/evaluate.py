@@ -49,11 +49,11 @@ def evaluate(
 
     Uses the data's own split if it has one, else holds out whole groups, else stratified folds.
     """
+    from gbhlfd.atomic import check_output
     from gbhlfd.evaluation import protocols
     from gbhlfd.evaluation.clips import evaluate_model, evaluate_recipe
     from gbhlfd.learning.from_samples import Trainer
     from gbhlfd.model import Model
-    from gbhlfd.output.atomic import check_output
     from gbhlfd.skipping import warn_of_count
 
     if model_path:

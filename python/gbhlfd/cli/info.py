@@ -1,4 +1,4 @@
-"""`gbhlfd info` and `gbhlfd cache`."""
+"""`gbhlfd info`."""
 
 from pathlib import Path
 from typing import Annotated, Any
@@ -6,8 +6,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from gbhlfd.cli import options
-from gbhlfd.cli.terminal import print_json, print_line, print_table
-from gbhlfd.errors import GbhlfdError
+from gbhlfd.cli.terminal import print_json, print_table
 
 
 def info(
@@ -35,22 +34,6 @@ def info(
         for key, value in facts.items()
     ]
     print_table(rows, text_columns=2)
-
-
-def cache(clear: Annotated[bool, Option("--clear", help="Delete every entry.")] = False) -> None:
-    """Show or clear the cache that lets training and evaluation resume."""
-    from gbhlfd.cache import Cache
-
-    stored = Cache()
-    if clear:
-        stored.prune(keep_bytes=0)
-    entries = stored.entries()
-    if clear and entries:
-        raise GbhlfdError(f"cannot delete {len(entries)} entries of the cache {stored.folder}")
-    mebibytes = sum(stat.st_size for _, stat in entries) / 2**20
-    print_line(
-        f"{stored.folder}: {len(entries)} entries, {mebibytes:.0f} of {stored.cap / 2**20:.0f} MiB"
-    )
 
 
 def _about_installation() -> dict[str, Any]:

@@ -43,8 +43,7 @@ def show(
 
     from PIL import Image
 
-    from gbhlfd.learning.recordings import Recording
-    from gbhlfd.output.atomic import check_output, replacing
+    from gbhlfd.atomic import check_output, replacing
     from gbhlfd.output.field_pictures import field_pictures
     from gbhlfd.output.video_writer import VIDEO_FORMATS, write_video
     from gbhlfd.video.frame import DEFAULT_FPS
@@ -56,7 +55,7 @@ def show(
         write_video(output, field_pictures(clip, flow))
     elif output.suffix.lower() in _PICTURE_SUFFIXES:
         if clip.start is None:
-            _, last = Recording(clip, ()).span(DEFAULT_FPS)
+            _, last = clip.span()
             clip = replace(clip, start=max(last / 2 - 2 / (clip.rate() or DEFAULT_FPS), 0))
         with closing(field_pictures(clip, flow)) as pictures, replacing(output) as temporary:
             sheets = (sheet for _, sheet in islice(pictures, _CANDIDATES))

@@ -27,8 +27,8 @@ def train(
     """Train a model on labelled clips or intervals, leaving out any test rows."""
     import time
 
+    from gbhlfd.atomic import check_output
     from gbhlfd.evaluation.protocols import training_side
-    from gbhlfd.output.atomic import check_output
     from gbhlfd.skipping import warn_of_count
 
     started = time.perf_counter()

@@ -16,7 +16,8 @@ from gbhlfd.errors import VideoError
 from gbhlfd.estimators.settings import seeded_recipe
 from gbhlfd.jobs import Jobs
 from gbhlfd.learning.assembly import WindowShape
-from gbhlfd.learning.encoding import encode_clips, fit_codebooks
+from gbhlfd.learning.encoding import encode_clips
+from gbhlfd.learning.sampling import fit_codebooks
 from gbhlfd.learning.windows import encode_windows
 from gbhlfd.recipe import DEFAULT_PRESET, Recipe
 from gbhlfd.skipping import note_skipped, warn_of_count

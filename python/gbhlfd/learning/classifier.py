@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -79,22 +80,26 @@ def _fit_on_gram(examples: Examples, recipe: Recipe, jobs: Jobs) -> Classifier:
     store, targets = examples.store, examples.targets
     even, odd = store.grams(examples.rows, jobs)
 
+    def gram_with(odd_weight: float) -> Floats:
+        return even if odd is None else even + np.float32(odd_weight) * odd
+
+    @cache
+    def held_out(odd_weight: float) -> tuple[Floats, Flags]:
+        scores, tested = _cross_validate(gram_with(odd_weight), examples, recipe, jobs)
+        return scores, targets[tested]
+
     def fit(odd_weight: float) -> Classifier:
-        gram = even if odd is None else even + np.float32(odd_weight) * odd
-        scores, tested = _cross_validate(gram, examples, recipe, jobs)
-        dual = solve(gram, targets, recipe, jobs)
+        dual = solve(gram_with(odd_weight), targets, recipe, jobs)
         weights = store.combine(examples.rows, dual.coefficients)
         weights[:, store.even :] *= odd_weight
-        return Classifier(dual.layers(weights), scores, targets[tested], odd_weight)
+        return Classifier(dual.layers(weights), *held_out(odd_weight), odd_weight)
 
     if odd is None:
         return fit(1.0)
     twins = mirror_twins(even, odd, targets, examples.folds)
     if twins.any() and recipe["classifier"] == "network":  # Its classes share their weights.
         return fit(1.0)
-    best = min(
-        map(fit, _ODD_WEIGHTS), key=lambda c: fit_softmax(c.scores, c.targets, balanced=True).loss
-    )
+    best = fit(min(_ODD_WEIGHTS, key=lambda w: fit_softmax(*held_out(w), balanced=True).loss))
     if not twins.any():
         return best
     directed = fit(_TWINS_ODD_WEIGHT)
@@ -167,6 +172,4 @@ def _lift_rare_classes(classifier: Classifier, targets: Flags) -> Classifier:
         "output.weights": classifier.layers["output.weights"] * gains[:, None].astype(np.float32),
         "output.bias": lifted(classifier.layers["output.bias"], gains),
     }
-    return Classifier(
-        layers, lifted(classifier.scores, gains), classifier.targets, classifier.odd_weight
-    )
+    return replace(classifier, layers=layers, scores=lifted(classifier.scores, gains))

@@ -12,6 +12,7 @@ import numpy as np
 from gbhlfd import _core
 from gbhlfd.cache import digest
 from gbhlfd.errors import DatasetError
+from gbhlfd.flow_plugins import flow_function
 from gbhlfd.jobs import Jobs
 from gbhlfd.learning import vlfeat
 from gbhlfd.learning.arrays import Floats, Tensors
@@ -20,6 +21,11 @@ from gbhlfd.learning.mixture import VARIANCE_FLOOR, Words, fit_centres, fit_gaus
 from gbhlfd.learning.projection import Projection, fit_projection, standardise
 from gbhlfd.model import Model
 from gbhlfd.recipe import Recipe
+from gbhlfd.spares import Spares
+
+# Whitened values have unit variance. From a few clips EM makes much tighter words, which fit one
+# clip each. That clip's moments are then zero but for noise, and say nothing about its class.
+_WHITENED_VARIANCE_FLOOR = 0.4
 
 
 @dataclass(frozen=True)
@@ -38,6 +44,11 @@ class Codebooks:
     @cached_property
     def core(self) -> _core.Codebooks:
         return _core.Codebooks(self.recipe.core, self.tensors)
+
+    @cached_property
+    def encoders(self) -> Spares[_core.ClipEncoder]:
+        core, recipe = self.core, self.recipe
+        return Spares(lambda: _core.ClipEncoder(core, flow_function(recipe)))
 
     @cached_property
     def key(self) -> str:
@@ -105,8 +116,7 @@ def _fit_channel(
     count, iterations, seed = branch["words"], recipe["codebook_iterations"], recipe["seed"]
     soft = branch["encoding"] == "fisher"
     parity = projection.parity if recipe["mirror"] else None
-    # Whitened values have unit variance, so their floor is on that scale.
-    floor = 0.01 if branch["whiten"] else VARIANCE_FLOOR
+    floor = _WHITENED_VARIANCE_FLOOR if branch["whiten"] else VARIANCE_FLOOR
     if vlfeat.uses_vlfeat(backend):
         enough = np.resize(projected, (max(len(projected), count), channel.dimensions))
         words = vlfeat.fit_words(

@@ -15,6 +15,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gbhlfd.atomic import replacing
 from gbhlfd.cache import Cache
 from gbhlfd.clip import Clip, ClipOptions
 from gbhlfd.errors import DatasetError, VideoError
@@ -25,7 +26,6 @@ from gbhlfd.learning.assembly import WindowShape
 from gbhlfd.learning.codebooks import Codebooks
 from gbhlfd.learning.encoding import encode_clips
 from gbhlfd.learning.windows import encode_windows
-from gbhlfd.output.atomic import replacing
 from gbhlfd.skipping import note_skipped, warn_of_count
 
 _VALUES = "<f4"

@@ -19,8 +19,9 @@ from gbhlfd.learning.arrays import Indices
 from gbhlfd.learning.assembly import WindowShape, assemble, class_list
 from gbhlfd.learning.classifier import Examples, check_sample_count, fit_classifier
 from gbhlfd.learning.codebooks import Codebooks
-from gbhlfd.learning.encoding import encode_clips, fit_codebooks
+from gbhlfd.learning.encoding import encode_clips
 from gbhlfd.learning.folds import calibration_folds
+from gbhlfd.learning.sampling import fit_codebooks
 from gbhlfd.learning.vector_store import VectorStore
 from gbhlfd.model import Model
 from gbhlfd.recipe import Recipe

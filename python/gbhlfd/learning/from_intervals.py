@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gbhlfd.cache import Arrays, Cache
+from gbhlfd.cache import Arrays, Cache, result_key
 from gbhlfd.clip import Clip
 from gbhlfd.errors import DatasetError, VideoError
 from gbhlfd.jobs import Jobs
@@ -20,9 +20,9 @@ from gbhlfd.learning.arrays import Floats
 from gbhlfd.learning.assembly import WindowShape, assemble, class_list
 from gbhlfd.learning.classifier import MOST_FOR_RIDGE_GRAM, Examples, fit_classifier
 from gbhlfd.learning.codebooks import Codebooks
-from gbhlfd.learning.encoding import cache_key, fit_codebooks
 from gbhlfd.learning.folds import calibration_folds
 from gbhlfd.learning.recordings import Recording, Stretch
+from gbhlfd.learning.sampling import fit_codebooks
 from gbhlfd.learning.vector_store import VectorStore
 from gbhlfd.learning.windows import encode_windows
 from gbhlfd.model import Model
@@ -127,7 +127,7 @@ def train_from_intervals(
 
 
 def _stretches(recording: Recording, rate: float) -> list[Stretch]:
-    start, end = recording.span(rate)
+    start, end = recording.clip.span(rate)
     for interval in recording.intervals:
         last = interval.end if math.isfinite(interval.end) else interval.start
         if recording.clip.end is None and last > end + _SLACK:
@@ -178,7 +178,9 @@ def _encode(
         encode_windows(plan.clip, codebooks, window, keep_some)
         return {"vectors": np.array(vectors), "facts": np.array(facts, dtype=int)}
 
-    key = cache_key(plan.clip, codebooks.recipe, "windows", codebooks.key, repr((window, plan[1:])))
+    key = result_key(
+        plan.clip, codebooks.recipe, "windows", codebooks.key, repr((window, plan[1:]))
+    )
     try:
         return cache.through(key, compute)
     except VideoError as error:

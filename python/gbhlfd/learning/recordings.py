@@ -2,19 +2,15 @@
 
 from __future__ import annotations
 
-import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from gbhlfd.clip import Clip, ClipOptions
 from gbhlfd.errors import DatasetError
 from gbhlfd.labels import Sample
-from gbhlfd.video import duration, frame_rate, raw_frames
 
 
 class Interval(NamedTuple):
@@ -56,20 +52,6 @@ class Recording:
                 )
             triples.append(interval)
         return cls(clip, tuple(triples))
-
-    def span(self, model_rate: float) -> tuple[float, float]:
-        """The times at which the part that is read starts and ends."""
-        clip = self.clip
-        seconds, own_rate = duration(clip.video), frame_rate(clip.video)
-        if seconds is None or own_rate is None:
-            video = clip.video
-            frames = (
-                len(video) if isinstance(video, np.ndarray) else sum(1 for _ in raw_frames(video))
-            )
-            seconds = frames / (clip.fps or model_rate)
-        elif clip.fps:
-            seconds *= own_rate / clip.fps
-        return clip.start or 0.0, min(seconds, clip.end or math.inf)
 
     def stretches(self, start: float, end: float) -> list[Stretch]:
         """Covers the time from ``start`` to ``end``, in order."""

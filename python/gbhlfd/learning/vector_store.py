@@ -15,7 +15,9 @@ from gbhlfd.learning.mirror import MirrorBasis
 
 _MEMORY_BYTES = 2**29
 _BLOCK_BYTES = 2**27
-_MOST_BLOCK_ROWS = 512
+_BLOCK_ROWS = (64, 512)
+# Enough for jobs to share a small Gram matrix evenly.
+_FEWEST_BLOCKS = 4
 
 
 class VectorStore:
@@ -78,5 +80,6 @@ class VectorStore:
         return total
 
     def _blocks(self, count: int) -> Iterable[slice]:
-        step = min(max(_BLOCK_BYTES // (4 * self.size), 1), _MOST_BLOCK_ROWS)
+        wanted = int(np.clip(-(-count // _FEWEST_BLOCKS), *_BLOCK_ROWS))
+        step = min(max(_BLOCK_BYTES // (4 * self.size), 1), wanted)
         return (slice(start, start + step) for start in range(0, count, step))

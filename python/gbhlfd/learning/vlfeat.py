@@ -9,12 +9,20 @@ import numpy as np
 from gbhlfd.errors import GbhlfdError
 from gbhlfd.learning.arrays import Floats
 from gbhlfd.learning.mixture import VARIANCE_FLOOR, Words
+from gbhlfd.recipe import Recipe
 
 
 def uses_vlfeat(backend: str) -> bool:
     if backend not in ("native", "vlfeat"):
         raise GbhlfdError(f"backend must be 'native' or 'vlfeat', got {backend!r}")
     return backend == "vlfeat"
+
+
+def suited_recipe(recipe: Recipe) -> Recipe:
+    """VLFeat's words have no mirror twins, and its posteriors no temperature."""
+    if any(b["temperature"] != 1 and b["encoding"] == "fisher" for b in recipe.branches):
+        raise GbhlfdError("backend='vlfeat' needs a temperature of 1")
+    return recipe.replace(mirror=False)
 
 
 def _module(name: str) -> Any:

@@ -18,7 +18,6 @@ from gbhlfd.feeding import LayoutCache, clip_frames, naming
 from gbhlfd.flow_plugins import flow_function
 from gbhlfd.recipe import Recipe
 from gbhlfd.video import to_rgb
-from gbhlfd.video.frame import DEFAULT_FPS
 
 _SHORT_SIDE = 240
 _CAPTION_HEIGHT = 26
@@ -43,7 +42,7 @@ def field_pictures(clip: Clip, flow: str) -> Generator[tuple[float, NDArray[np.u
     pushed = 0
     with naming(clip.name), clip_frames(clip, recipe) as frames:
         for pushed, frame in enumerate(frames, 1):
-            time = frame.number / DEFAULT_FPS if frame.time is None else frame.time
+            time = frame.seconds()
             probe.push(layouts(frame.layout), frame.planes, frame.strides, time, 0, None, None)
             if pushed > 1:
                 rgb = to_rgb(frame)

@@ -31,7 +31,7 @@ def write_labelled_video(timeline: Timeline, path: Path, video: Path, fps: float
 
 def _labelled(frames: Iterable[_TimedFrame], timeline: Timeline) -> Iterator[_TimedFrame]:
     colours = class_colours(timeline)
-    upcoming = deque(timeline.in_order)
+    upcoming = deque(timeline.segments)
     current: list[Segment] = []
     for seconds, frame in frames:
         while upcoming and upcoming[0].start <= seconds:

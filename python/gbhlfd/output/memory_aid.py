@@ -3,7 +3,7 @@
 import math
 import os
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
@@ -32,7 +32,7 @@ def write_memory_aid(
     thumbnails: Mapping[Segment, NDArray[np.uint8]],
     fps: float | None,
 ) -> None:
-    segments = timeline.in_order
+    segments = timeline.segments
     activities = _activities(timeline)
     seen = {activity.label: number for number, activity in enumerate(activities)}
     playable = video is not None and video.is_file()
@@ -54,7 +54,7 @@ def write_memory_aid(
 def _activities(timeline: Timeline) -> list[_Activity]:
     """Return the activities that occurred, longest first."""
     events = defaultdict(list)
-    for number, segment in enumerate(timeline.in_order):
+    for number, segment in enumerate(timeline.segments):
         events[segment.label].append((number, segment))
     colours = class_colours(timeline)
     activities = [
@@ -65,7 +65,7 @@ def _activities(timeline: Timeline) -> list[_Activity]:
 
 
 def _pictures(
-    segments: list[Segment],
+    segments: Sequence[Segment],
     video: Path | None,
     given: Mapping[Segment, NDArray[np.uint8]],
     fps: float | None,

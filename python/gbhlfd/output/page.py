@@ -6,7 +6,7 @@ import os
 import jinja2
 from markupsafe import Markup
 
-from gbhlfd.output.atomic import replacing_text
+from gbhlfd.atomic import replacing_text
 from gbhlfd.output.clock import clock_time, duration_text
 from gbhlfd.output.text import terminal_text
 

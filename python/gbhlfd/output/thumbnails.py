@@ -12,10 +12,10 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from gbhlfd.clip import Clip
 from gbhlfd.errors import GbhlfdWarning, VideoError
 from gbhlfd.output.page import data_url
-from gbhlfd.video import RawFrame, duration, raw_frames, to_rgb
-from gbhlfd.video.frame import DEFAULT_FPS
+from gbhlfd.video import RawFrame, raw_frames, to_rgb
 
 _LARGEST_SIZE = (192, 144)
 _JPEG_QUALITY = 72
@@ -52,8 +52,7 @@ def thumbnails_at(
 def filmstrip(video: Path, pictures: int) -> list[str]:
     """Return pictures from evenly spaced moments of a clip, or none and a warning."""
     try:
-        # A folder of images has no duration of its own.
-        seconds = duration(video) or sum(1 for _ in raw_frames(video)) / DEFAULT_FPS
+        _, seconds = Clip(video).span()
     except VideoError as error:
         _warn(error)
         return []
@@ -76,7 +75,7 @@ def _frames_at(
         seek_cost = None
         deadline = math.inf
         for frame in raw_frames(video, fps=fps, start=max(wanted[0] - _LEAD_SECONDS, 0)):
-            shown_at = frame.number / DEFAULT_FPS if frame.time is None else frame.time
+            shown_at = frame.seconds()
             while wanted and wanted[0] <= shown_at:
                 seek_cost = seek_cost or thread_time() - began
                 yield wanted.popleft(), frame

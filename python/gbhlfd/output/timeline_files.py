@@ -4,7 +4,7 @@ import csv
 import html
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import fields
 from pathlib import Path
 from typing import TextIO
@@ -12,8 +12,8 @@ from typing import TextIO
 import numpy as np
 from numpy.typing import NDArray
 
+from gbhlfd.atomic import check_output, replacing_text
 from gbhlfd.errors import GbhlfdError
-from gbhlfd.output.atomic import check_output, replacing_text
 from gbhlfd.output.clock import cue_time
 from gbhlfd.output.text import spreadsheet_text, terminal_text
 from gbhlfd.output.video_writer import VIDEO_FORMATS
@@ -64,7 +64,7 @@ def write_timeline(
     else:
         write = {".csv": _write_csv, ".json": _write_json, ".vtt": _write_webvtt}[suffix]
         with replacing_text(path) as file:
-            write(timeline.in_order, file)
+            write(timeline.segments, file)
 
 
 def segment_record(segment: Segment) -> dict[str, str | int | float]:
@@ -93,19 +93,19 @@ def write_window_scores(timeline: Timeline, path: str | os.PathLike[str]) -> Non
             table.writerow(f"{value:.{_DECIMALS}f}" for value in (start, end, *raw, *smoothed))
 
 
-def _write_csv(segments: list[Segment], file: TextIO) -> None:
+def _write_csv(segments: Sequence[Segment], file: TextIO) -> None:
     table = csv.DictWriter(file, [field.name for field in fields(Segment)], lineterminator="\n")
     table.writeheader()
     for segment in segments:
         table.writerow(segment_record(segment) | {"label": spreadsheet_text(str(segment.label))})
 
 
-def _write_json(segments: list[Segment], file: TextIO) -> None:
+def _write_json(segments: Sequence[Segment], file: TextIO) -> None:
     json.dump([segment_record(segment) for segment in segments], file, indent=2)
     file.write("\n")
 
 
-def _write_webvtt(segments: list[Segment], file: TextIO) -> None:
+def _write_webvtt(segments: Sequence[Segment], file: TextIO) -> None:
     file.write("WEBVTT\n")
     for segment in segments:
         start = max(round(1000 * segment.start), 0)

@@ -3,7 +3,7 @@
 from gbhlfd.video.decoder import container_frames
 from gbhlfd.video.frame import Layout, RawFrame
 from gbhlfd.video.rgb import read_video, to_rgb
-from gbhlfd.video.source import Video, duration, frame_rate, raw_frames, video_name
+from gbhlfd.video.source import Video, duration, frame_rate, has_times, raw_frames, video_name
 
 __all__ = [
     "Layout",
@@ -12,6 +12,7 @@ __all__ = [
     "container_frames",
     "duration",
     "frame_rate",
+    "has_times",
     "raw_frames",
     "read_video",
     "to_rgb",

@@ -45,6 +45,10 @@ class RawFrame(NamedTuple):
     strides: tuple[int, ...]
     layout: Layout
 
+    def seconds(self, usual_rate: float = DEFAULT_FPS) -> float:
+        """Its time, or if it has none, the one that its number gives at this rate."""
+        return self.number / usual_rate if self.time is None else self.time
+
 
 def check_size(width: int, height: int, name: str) -> None:
     if max(width, height) > MAX_SIDE or width * height > MAX_PIXELS:

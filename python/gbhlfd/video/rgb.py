@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gbhlfd.video.frame import DEFAULT_FPS, Layout, RawFrame
+from gbhlfd.video.frame import Layout, RawFrame
 from gbhlfd.video.planes import FFMPEG_FORMATS, as_rgb
 from gbhlfd.video.source import Video, raw_frames
 
@@ -36,8 +36,7 @@ def read_video(
     with closing(raw_frames(video, fps=fps, start=start, end=end, rgb=True)) as frames:
         for frame in frames:
             size = size or _upright_size(frame.layout)
-            time = frame.number / DEFAULT_FPS if frame.time is None else frame.time
-            yield time, _convert(frame, size, reformatter)
+            yield frame.seconds(), _convert(frame, size, reformatter)
 
 
 def _new_reformatter() -> VideoReformatter:

@@ -54,6 +54,11 @@ def raw_frames(
     return read(Path(name), name, fps, span)
 
 
+def has_times(video: Video) -> bool:
+    """Files have, and arrays and image folders have not."""
+    return not isinstance(video, np.ndarray) and not _is_folder(video_name(video))
+
+
 def frame_rate(video: Video) -> float | None:
     """Frames per second, from the first timestamps. None for arrays and image folders."""
     return _measure(video, measure_rate)
@@ -84,8 +89,8 @@ def _file_frames(
 
 
 def _measure(video: Video, measure: Callable[[PacketReader], float]) -> float | None:
-    name = video_name(video)
-    if isinstance(video, np.ndarray) or _is_folder(name):
+    if not has_times(video):
         return None
+    name = video_name(video)
     with open_file(Path(name), name) as container:
         return measure(PacketReader(container, video_stream(container, name), name))

@@ -108,10 +108,9 @@ XSIMD_INLINE float least(const float* values, int count) {
     return xsimd::reduce_min(lowest);
 }
 
-/// exp(-excess / 2) for excess >= 0, to 3e-6. It bottoms out at 2^-60, clear of slow subnormals.
-XSIMD_INLINE Floats gaussian_falloff(Floats excess) {
-    constexpr float half_log2_e = 0.72134752F;
-    const Floats exponent = xsimd::max(excess * -half_log2_e, Floats(-60.F));
+/// 2^wanted for wanted <= 0, to 3e-6. It bottoms out at 2^-60, clear of slow subnormals.
+XSIMD_INLINE Floats power_of_two(Floats wanted) {
+    const Floats exponent = xsimd::max(wanted, Floats(-60.F));
     const Ints whole = xsimd::nearbyint_as_int(exponent);
     const Floats fraction = exponent - xsimd::to_float(whole);
     Floats power(0.0095828F);
@@ -124,8 +123,10 @@ XSIMD_INLINE Floats gaussian_falloff(Floats excess) {
                                       (whole << mantissa_bits));
 }
 
-int soft_assign(float* distances, int rows, int words, float floor, Assignment* out,
+int soft_assign(float* distances, int rows, int words, Softness softness, Assignment* out,
                 double* log_likelihood) {
+    constexpr float half_log2_e = 0.72134752F;
+    const float rate = half_log2_e / softness.temperature;
     constexpr int mask_bits = 64;
     constexpr int group = 16;
     int count = 0;
@@ -142,7 +143,7 @@ int soft_assign(float* distances, int rows, int words, float floor, Assignment* 
             float* values = block + index * words;
             Floats total(0.F);
             for (int word = 0; word < words; word += lanes) {
-                const Floats density = gaussian_falloff(load(values + word) - nearest[index]);
+                const Floats density = power_of_two((nearest[index] - load(values + word)) * rate);
                 store(values + word, density);
                 total += density;
             }
@@ -150,7 +151,7 @@ int soft_assign(float* distances, int rows, int words, float floor, Assignment* 
         }
         for (int index = 0; index < size; ++index) {
             const float* values = block + index * words;
-            const Floats threshold(floor * totals[index]);
+            const Floats threshold(softness.floor * totals[index]);
             const float inverse = 1 / totals[index];
             for (int base = 0; base < words; base += mask_bits) {
                 std::uint64_t kept = 0;
@@ -163,7 +164,8 @@ int soft_assign(float* distances, int rows, int words, float floor, Assignment* 
                 }
             }
             if (log_likelihood != nullptr) {
-                *log_likelihood += logf(totals[index]) - nearest[index] / 2;
+                *log_likelihood +=
+                    logf(totals[index]) - nearest[index] / (2 * softness.temperature);
             }
         }
     }

@@ -1,6 +1,5 @@
 #include "simd/flow_kernels.hpp"
-#include "simd/kernels/flush.hpp"
-#include "simd/kernels/warp.hpp"
+#include "simd/kernels/constancy.hpp"
 
 namespace gbhlfd::simd::GBHLFD_LEVEL {
 namespace {
@@ -10,35 +9,11 @@ constexpr int radius = LucasKanadeKernels::window_radius;
 constexpr int kept_rows = LucasKanadeKernels::kept_rows;
 /// A Gaussian with sigma 1.3, from the centre outwards.
 constexpr float window[radius + 1] = {0.308687F, 0.229628F, 0.094527F, 0.021534F};
-constexpr float least_difference = 1e-3F;
-
-/// Where the flow leaves the picture, the first frame stands in, which leaves the flow as it is.
-void warp_frame(PlaneView before, PlaneView after, FlowView flow, PlaneView warped) {
-    for (int y = 0; y < before.height; ++y) {
-        for (int x = 0; x < before.width; x += lanes) {
-            Floats moved[1];
-            const Mask inside =
-                warp<Tent>(after, x, y, load(row(flow.x, y) + x), load(row(flow.y, y) + x), moved);
-            store(row(warped, y) + x, xsimd::select(inside, moved[0], load(row(before, y) + x)));
-        }
-    }
-    for (int y = 0; y < before.height; ++y) {
-        replicate_neighbours(row(before, y), before.width);
-        replicate_neighbours(row(warped, y), before.width);
-    }
-}
 
 /// Writes g_x^2, g_x g_y, g_y^2, and g times (g . d0 - (J - I)), for one row.
 void write_terms(PlaneView before, PlaneView warped, FlowView flow, int y, Layers out) {
-    const auto sum_at = [&](int line, int x) {
-        return load(clamped_row(before, line) + x) + load(clamped_row(warped, line) + x);
-    };
     for (int x = 0; x < before.width; x += lanes) {
-        const Floats gx = flushed((sum_at(y, x + 1) - sum_at(y, x - 1)) * 0.25F, least_difference);
-        const Floats gy = flushed((sum_at(y + 1, x) - sum_at(y - 1, x)) * 0.25F, least_difference);
-        const Floats change = load(row(warped, y) + x) - load(row(before, y) + x);
-        const Floats wanted =
-            gx * load(row(flow.x, y) + x) + gy * load(row(flow.y, y) + x) - change;
+        const auto [gx, gy, wanted] = constraint(before, warped, flow, x, y);
         store(out[0] + x, gx * gx);
         store(out[1] + x, gx * gy);
         store(out[2] + x, gy * gy);
@@ -97,7 +72,7 @@ void refine(PlaneView before, PlaneView after, float lambda, PlaneView warped, P
             FlowView flow) {
     const int height = before.height;
     warped.height = height;
-    warp_frame(before, after, flow, warped);
+    warp_frame<Tent>(before, after, flow, warped);
     // Each step works a row behind the one before, so no load waits for a store that overlaps it.
     for (int y = 0; y <= height + radius; ++y) {
         if (y < height) {

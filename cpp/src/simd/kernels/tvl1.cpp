@@ -1,7 +1,7 @@
 #include "simd/flow_kernels.hpp"
 #include "simd/kernels/batch.hpp"
+#include "simd/kernels/constancy.hpp"
 #include "simd/kernels/flush.hpp"
-#include "simd/kernels/warp.hpp"
 
 // The equations are in field/tvl1.hpp.
 namespace gbhlfd::simd::GBHLFD_LEVEL {
@@ -10,49 +10,23 @@ namespace {
 constexpr int depth = TvL1Kernels::depth;
 constexpr int dual_depth = TvL1Kernels::dual_depth;
 
-/// The layers of a description, and of a residual.
+/// The layers of a residual.
 enum Term { value, slope_x, slope_y };
 /// The layers of the dual variables, which are stored times theta.
 enum Dual { u_x, u_y, v_x, v_y };
 
-/// In grey levels per pixel. Smaller slopes are rounding noise.
-constexpr float least_slope = 1e-4F;
-
-void differentiate(PlaneView image, PlaneView description) {
-    for (int y = 0; y < image.height; ++y) {
-        const Layers out = layers<depth>(description, y);
-        const float* above = clamped_row(image, y - 1);
-        const float* below = clamped_row(image, y + 1);
-        for (int x = 0; x < image.width; x += lanes) {
-            store(out[value] + x, load(row(image, y) + x));
-            store(out[slope_y] + x, (load(below + x) - load(above + x)) * 0.5F);
-        }
-        replicate_ends(out[value], image.width);
-        for (int x = 0; x < image.width; x += lanes) {
-            store(out[slope_x] + x, (load(out[value] + x + 1) - load(out[value] + x - 1)) * 0.5F);
-        }
-        replicate_ends(out[slope_x], image.width);
-        replicate_ends(out[slope_y], image.width);
+void linearise(PlaneView before, PlaneView after, FlowView flow, PlaneView warped,
+               PlaneView residual) {
+    warped.height = before.height;
+    for (int y = 0; y < after.height; ++y) {
+        replicate_ends(row(after, y), after.width);
     }
-}
-
-void linearise(PlaneView before, PlaneView after, FlowView flow, PlaneView residual) {
-    for (int y = 0; y < flow.x.height; ++y) {
-        const Layers own = layers<depth>(before, y);
+    warp_frame<Cubic>(before, after, flow, warped);
+    for (int y = 0; y < before.height; ++y) {
         const Layers out = layers<depth>(residual, y);
-        for (int x = 0; x < flow.x.width; x += lanes) {
-            const Floats u = load(row(flow.x, y) + x);
-            const Floats v = load(row(flow.y, y) + x);
-            Floats moved[depth];
-            const Mask inside = warp<Cubic>(after, x, y, u, v, moved);
-            // A pixel that has left the picture has no slope, so it follows its neighbours.
-            const auto slope = [&](int term) {
-                const Floats mean = (moved[term] + load(own[term] + x)) * 0.5F;
-                return xsimd::select(inside, flushed(mean, least_slope), Floats(0.F));
-            };
-            const Floats along_x = slope(slope_x);
-            const Floats along_y = slope(slope_y);
-            store(out[value] + x, moved[value] - load(own[value] + x) - along_x * u - along_y * v);
+        for (int x = 0; x < before.width; x += lanes) {
+            const auto [along_x, along_y, wanted] = constraint(before, warped, flow, x, y);
+            store(out[value] + x, -wanted);
             store(out[slope_x] + x, along_x);
             store(out[slope_y] + x, along_y);
         }
@@ -110,17 +84,23 @@ XSIMD_INLINE void update_dual(FlowView flow, TvL1Kernels::Steps steps, PlaneView
     }
 }
 
-// Each iteration follows one row behind the last, so all run in one pass over memory.
+// Each iteration follows two rows behind the last, so a few run in one pass over memory while
+// their rows stay in the first-level cache.
 void minimise(PlaneView residual, TvL1Kernels::Steps steps, int iterations, PlaneView dual,
               FlowView flow) {
+    constexpr int lag = 2;
+    constexpr int per_pass = 3;
     const int height = flow.x.height;
-    for (int front = 0; front < height + iterations; ++front) {
-        for (int y = smaller(front, height); y > front - iterations && y >= 0; --y) {
-            if (y < height) {
-                update_flow(residual, dual, steps.lambda * steps.theta, flow, y);
-            }
-            if (y > 0) {
-                update_dual(flow, steps, dual, y - 1);
+    for (int done = 0; done < iterations; done += per_pass) {
+        const int span = lag * smaller(per_pass, iterations - done);
+        for (int front = 0; front < height + span; ++front) {
+            for (int y = front; y > front - span && y >= 0; y -= lag) {
+                if (y < height) {
+                    update_flow(residual, dual, steps.lambda * steps.theta, flow, y);
+                }
+                if (y > 0 && y <= height) {
+                    update_dual(flow, steps, dual, y - 1);
+                }
             }
         }
     }
@@ -171,6 +151,6 @@ void median(PlaneView values, PlaneView scratch) {
 
 }  // namespace
 
-extern const TvL1Kernels tvl1_kernels{differentiate, linearise, minimise, median};
+extern const TvL1Kernels tvl1_kernels{linearise, minimise, median};
 
 }  // namespace gbhlfd::simd::GBHLFD_LEVEL

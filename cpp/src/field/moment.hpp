@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "field/working_frame.hpp"
+
+namespace gbhlfd {
+
+/// One working frame per branch.
+using Moment = std::vector<WorkingFrame>;
+
+/// Makes the working frames of all a recipe's branches. Reading a large frame costs more than all
+/// that follows, so a branch starts from an earlier one's plain luma of its own size or twice that.
+class MomentMaker {
+  public:
+    MomentMaker() = default;
+    /// The frame, which must be valid, fixes the working sizes.
+    MomentMaker(const Recipe& recipe, const Frame& frame);
+
+    [[nodiscard]] Moment blank() const;
+    void make(const Frame& frame, Moment& out);
+
+  private:
+    struct Source {
+        WorkingFrameMaker maker;
+        std::optional<std::size_t> earlier = std::nullopt;
+        std::optional<Resampler> halve = std::nullopt;
+    };
+
+    std::vector<Source> sources_;
+};
+
+}  // namespace gbhlfd

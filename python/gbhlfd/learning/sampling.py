@@ -1,0 +1,144 @@
+"""The first pass over the training videos, which samples descriptors for the codebooks."""
+
+from __future__ import annotations
+
+import math
+import os
+import statistics
+import zlib
+from collections import Counter
+from collections.abc import Hashable, Sequence
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from gbhlfd import _core
+from gbhlfd.cache import Arrays, Cache, digest, result_key
+from gbhlfd.clip import Clip
+from gbhlfd.errors import DatasetError, VideoError
+from gbhlfd.feeding import feed
+from gbhlfd.flow_plugins import flow_function
+from gbhlfd.jobs import Jobs
+from gbhlfd.learning import vlfeat
+from gbhlfd.learning.codebooks import Codebooks, fit_channels
+from gbhlfd.recipe import Recipe
+from gbhlfd.spares import Spares
+from gbhlfd.video.frame import DEFAULT_FPS
+
+# A sample from more clips than this is no better, and decoding them is most of the first pass.
+_CODEBOOK_CLIPS = 200
+# Bounds the sample of recipes with very long descriptors, to 1.2 GB.
+_SAMPLE_VALUES = 300_000_000
+
+
+def fit_codebooks(
+    clips: Sequence[Clip],
+    strata: Sequence[Hashable],
+    recipe: Recipe,
+    jobs: Jobs,
+    *,
+    backend: str = "native",
+    cache: Cache,
+    errors: dict[int, VideoError] | None = None,
+) -> Codebooks:
+    """Learns from clips spread over the strata, exactly as if the bad clips were not there.
+
+    ``errors`` receives those that were met, by index.
+    """
+    if vlfeat.uses_vlfeat(backend):
+        recipe = vlfeat.suited_recipe(recipe)
+    values = sum(channel.descriptor_values for channel in recipe.core.channels())
+    budget = min(recipe["codebook_sample"], _SAMPLE_VALUES // values)
+    errors = {} if errors is None else errors
+    rates: dict[int, float | None] = {}
+    samples: dict[int, Arrays] = {}
+    plan = None
+    # What is chosen, and how it is sampled, depends on which clips are good. So go on until no
+    # chosen clip turns out bad, and keep what the rounds before have found.
+    while chosen := _spread(clips, strata, errors):
+        known_bad = len(errors)
+        new = [index for index in chosen if index not in rates]
+        for index, found in zip(
+            new, jobs.map_here(None, _rate_of, [clips[i] for i in new]), strict=True
+        ):
+            if isinstance(found, VideoError):
+                errors[index] = found
+            else:
+                rates[index] = found
+        if len(errors) > known_bad:
+            continue
+        rate = recipe["frame_rate"] or _usual_rate([rates[index] for index in chosen])
+        timed, quota = recipe.replace(frame_rate=rate), math.ceil(budget / len(chosen))
+        if plan != (rate, quota):
+            plan, samples = (rate, quota), {}
+        missing = [index for index in chosen if index not in samples]
+        describers = Spares(partial(_new_describer, timed, quota))
+        work = partial(_sample_clip, timed, quota, describers, cache)
+        results = jobs.map("Sampling descriptors", work, [clips[index] for index in missing])
+        for index, result in zip(missing, results, strict=True):
+            if isinstance(result, VideoError):
+                errors[index] = result
+            else:
+                samples[index] = result
+        if len(errors) == known_bad:
+            keys = [result_key(clips[index], timed, str(quota)) for index in chosen]
+            key = None if None in keys else digest("codebooks", backend, *map(str, keys))
+            by_channel = {name: [samples[i][name] for i in chosen] for name in samples[chosen[0]]}
+            with threadpool_limits(1):
+                tensors = cache.through(
+                    key, partial(fit_channels, timed, by_channel, jobs, backend)
+                )
+            return Codebooks(timed, dict(tensors))
+    if not errors:
+        raise DatasetError("there are no videos to learn from")
+    raise DatasetError(f"none of the {len(clips)} videos can be used; {errors[min(errors)]}")
+
+
+def _spread(
+    clips: Sequence[Clip], strata: Sequence[Hashable], bad: dict[int, VideoError]
+) -> list[int]:
+    """Takes clips from each stratum in turn, in an order that no other clip affects."""
+    taken: Counter[Hashable] = Counter()
+    turns = {}
+    for scramble, index in sorted((_scramble(c), i) for i, c in enumerate(clips) if i not in bad):
+        turns[index] = taken[strata[index]], str(strata[index]), scramble
+        taken[strata[index]] += 1
+    return sorted(sorted(turns, key=turns.__getitem__)[:_CODEBOOK_CLIPS])
+
+
+def _scramble(clip: Clip) -> int:
+    video = clip.video
+    if isinstance(video, str | os.PathLike):
+        return zlib.crc32(os.fsencode(Path(video).name))
+    return zlib.crc32(np.asarray(video).flat[:4096].tobytes())
+
+
+def _rate_of(clip: Clip) -> float | VideoError | None:
+    try:
+        return clip.rate()
+    except VideoError as error:
+        return error
+
+
+def _usual_rate(rates: list[float | None]) -> float:
+    known = [rate for rate in rates if rate]
+    return round(min(max(statistics.median_low(known), 0.001), 2000), 3) if known else DEFAULT_FPS
+
+
+def _new_describer(recipe: Recipe, quota: int) -> _core.Describer:
+    return _core.Describer(recipe.core, None, quota, flow_function(recipe))
+
+
+def _sample_clip(
+    recipe: Recipe, quota: int, describers: Spares[_core.Describer], cache: Cache, clip: Clip
+) -> Arrays | VideoError:
+    def compute() -> Arrays:
+        with describers.borrowed() as describer:
+            return {name: rows for name, (_, rows) in feed(describer, clip, recipe).items()}
+
+    try:
+        return cache.through(result_key(clip, recipe, "sample", str(quota)), compute)
+    except VideoError as error:
+        return error
