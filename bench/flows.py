@@ -19,9 +19,15 @@ from gbhlfd.maps import optical_flow, saliency
 from gbhlfd.video import read_video
 
 FRAMES = 30
-SIZES = {"farneback": (160, 120), "tvl1": (160, 120), "horn_schunck": (320, 180)}
+SIZES = {
+    "farneback": (160, 120),
+    "tvl1": (160, 120),
+    "quick_tvl1": (160, 120),
+    "lucas_kanade": (160, 120),
+    "horn_schunck": (320, 180),
+}
 # The largest shift along an axis, in pixels. Horn-Schunck has no pyramid.
-REACH = {"farneback": 4, "tvl1": 4, "horn_schunck": 1}
+REACH = dict.fromkeys(SIZES, 4) | {"horn_schunck": 1}
 NOISE = 1.0
 
 

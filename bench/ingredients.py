@@ -28,8 +28,11 @@ def only_branch(name):
 CHANGES = {
     "Nothing": BALANCED,
     "Sampling only where things move": BALANCED.replace(motion_ratio=0, motion_floor=0),
-    "The coarse TV-L1 branch": only_branch("fine"),
-    "GBH and HOF beside MBH": BALANCED.replace(fields="mbh"),
+    "TV-L1 flow, for Lucas-Kanade": BALANCED.replace(flow="lucas_kanade"),
+    "The coarse branch": only_branch("main"),
+    "GBH, HOF and HOG beside MBH": BALANCED.replace(fields="mbh"),
+    "HOG alone": BALANCED.replace(**{"main.fields": "mbh,gbh,hof"}),
+    "The temperature": BALANCED.replace(temperature=1),
     "Context": BALANCED.replace(context=False),
     "Mirroring": BALANCED.replace(mirror=False),
     "Per-word normalisation": BALANCED.replace(word_norm=False),

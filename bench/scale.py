@@ -3,6 +3,7 @@
 import argparse
 import os
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from itertools import product
 from pathlib import Path
 
@@ -35,13 +36,22 @@ def start_up(folder):
 
 def training(folder):
     data = data_folder() / "jhmdb_split1.csv"
+
+    def train(preset, jobs):
+        with tempfile.TemporaryDirectory() as cache:
+            command = "train", data, "-o", folder / "m.gbh", "--preset", preset, "--jobs", jobs
+            return run(*GBHLFD, *command, GBHLFD_CACHE=cache)
+
     for preset, jobs in (("fast", 2), ("balanced", 2), ("balanced", 1)):
-        command = "train", data, "-o", folder / "m.gbh", "--preset", preset, "--jobs", jobs
-        result = run(*GBHLFD, *command, GBHLFD_CACHE=str(folder / f"cache-{preset}-{jobs}"))
+        result = min(train(preset, jobs) for _ in range(3))
         report(f"`train`, J-HMDB split 1, `{preset}`, `--jobs {jobs}`", result)
+    # What the machine itself loses when both cores work.
+    with ThreadPoolExecutor(2) as pool:
+        report("Two such runs side by side", max(pool.map(train, ["balanced"] * 2, [1] * 2)))
+    clips = sorted((data_folder() / "jhmdb").glob("*/*.avi"))
     for jobs in (2, 1):
-        result = run(*GBHLFD, "evaluate", data, "--model", folder / "m.gbh", "--jobs", jobs)
-        report(f"`evaluate --model` of that, `--jobs {jobs}`", result)
+        result = run(*GBHLFD, "predict", folder / "m.gbh", *clips, "--jobs", jobs)
+        report(f"`predict`, its {len(clips)} clips, `--jobs {jobs}`", result)
 
 
 def long_videos(folder):

@@ -100,10 +100,10 @@ class Cache:
         try:
             # Descriptors say something of a private video, so the folder is its owner's alone.
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            archive = BytesIO()
-            np.savez(archive, allow_pickle=False, **arrays)
-            with partial.open("wb") as file:
-                file.writelines([_checksum(archive.getbuffer()), archive.getbuffer()])
+            with partial.open("w+b") as file:
+                np.savez(file, allow_pickle=False, **arrays)
+                file.seek(0)
+                file.write(_checksum(file.read()))
                 self._written += file.tell()
             partial.replace(path)
             if self._written > self.cap * _PRUNING_SHARE:
@@ -117,15 +117,16 @@ class Cache:
             warnings.warn(message, GbhlfdWarning, stacklevel=1)
 
 
-def _checksum(contents: bytes | memoryview) -> bytes:
+def _checksum(contents: bytes) -> bytes:
     """A zip file's own checksums cover neither its list of arrays nor what a reader skips."""
     return zlib.crc32(contents).to_bytes(_CHECKSUM_BYTES, "little")
 
 
 def _load(path: Path) -> Arrays | None:
     """None if the entry is missing, cut short or damaged."""
-    with suppress(OSError), path.open("rb") as file:
-        checksum, archive = file.read(_CHECKSUM_BYTES), file.read()
+    with suppress(OSError):
+        contents = path.read_bytes()
+        archive, checksum = contents[:-_CHECKSUM_BYTES], contents[-_CHECKSUM_BYTES:]
         if archive and checksum == _checksum(archive):
             return dict(np.load(BytesIO(archive)))
     return None

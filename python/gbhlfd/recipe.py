@@ -107,8 +107,9 @@ class Recipe:
 
     def __getitem__(self, key: str) -> Any:
         """A setting's value. Where the branches differ, the key must name one."""
-        if key in self.settings:
-            return self.settings[key]
+        settings = self.settings
+        if key in settings:
+            return settings[key]
         prefix, _, setting = key.rpartition(".")
         values = [b[setting] for b in self.branches if prefix in ("", b["name"]) and setting in b]
         if not values or any(value != values[0] for value in values):

@@ -1,4 +1,4 @@
-"""Core objects that are kept between clips, because their buffers are slow to set up."""
+"""Objects that are kept between uses, because fresh memory is slow to set up."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ class Spares(Generic[T]):
 
     @contextmanager
     def borrowed(self) -> Iterator[T]:
-        """An object whose work ended in an exception is mid-clip, so it is not lent again."""
+        """An object whose work ended in an exception may be mid-clip, so it is not lent again."""
         try:
             spare = self._idle.pop()
         except IndexError:

@@ -60,7 +60,7 @@ def test_batches_from_disk_reach_the_same_classifier_as_the_gram_matrix(monkeypa
     others, _ = clusters([20] * 4, size=4000, likeness=0.1, seed=1)
     exact = train(vectors, targets)(others)
     monkeypatch.setattr(classifier, "MOST_FOR_RIDGE_GRAM", 100)
-    monkeypatch.setattr(vector_store, "_MEMORY_BYTES", 1000)
+    monkeypatch.setattr(vector_store, "_MEMORY_BYTES", 300 * 4 * 4000)
     np.testing.assert_allclose(train(vectors, targets)(others), exact, atol=0.03)
 
 

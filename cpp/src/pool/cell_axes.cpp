@@ -26,14 +26,6 @@ void add_cell(CellAxis& axis, int start, int extent, int place) {
 
 }  // namespace
 
-CellAxis grid_axis(int cells, int cell_extent, int stride) {
-    CellAxis axis{};
-    for (int cell = 0; cell < cells; ++cell) {
-        add_cell(axis, cell * cell_extent, cell_extent, cell * stride);
-    }
-    return axis;
-}
-
 CellAxis part_axis(int extent, int level, int stride) {
     CellAxis axis{};
     // The bits of `path`, highest first, choose the near or far part at each level, then the cell.

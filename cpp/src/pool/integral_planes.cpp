@@ -9,7 +9,8 @@ std::size_t IntegralPlanes::checked_length(Size size, int grain, int kept) {
     const std::size_t length =
         simd::elements(kept, size.height / grain + 1, size.width / grain + 1, simd::bins);
     check_buffer_size(length * sizeof(std::uint32_t));
-    return length;
+    // Kernels read whole vectors of nodes.
+    return length + simd::elements(simd::widest, simd::bins);
 }
 
 IntegralPlanes::IntegralPlanes(Size size, int grain, int kept, float bound,
@@ -23,13 +24,6 @@ IntegralPlanes::IntegralPlanes(Size size, int grain, int kept, float bound,
 void IntegralPlanes::take_plane() {
     newest_ = (newest_ + 1) % kept_;
     simd::kernels().pool.integrate(sums_.view(), nodes_.data() + newest_ * plane_stride_);
-}
-
-float IntegralPlanes::energy(int x, int y, Size extent, int age) const {
-    return simd::kernels().pool.box_total(node(age, x, y), node(0, x, y),
-                                          std::ptrdiff_t{extent.width} * simd::bins,
-                                          extent.height * row_stride_) /
-           scale();
 }
 
 }  // namespace gbhlfd

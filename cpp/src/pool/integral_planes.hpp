@@ -24,10 +24,8 @@ class IntegralPlanes {
                std::ptrdiff_t{x} * simd::bins;
     }
     [[nodiscard]] std::ptrdiff_t row_stride() const { return row_stride_; }
+    [[nodiscard]] int kept() const { return kept_; }
     [[nodiscard]] float scale() const { return sums_.scale(); }
-
-    /// The summed length of the vectors in a box of nodes, over the last `age` planes.
-    [[nodiscard]] float energy(int x, int y, Size extent, int age) const;
 
   private:
     static std::size_t checked_length(Size size, int grain, int kept);

@@ -6,7 +6,6 @@
 
 #include "frame/geometry.hpp"
 #include "gbhlfd/errors.hpp"
-#include "pool/cell_axes.hpp"
 #include "pool/integral_planes.hpp"
 #include "simd/dispatch.hpp"
 
@@ -75,13 +74,10 @@ std::array<float, 8> IntegralVideo::histogram(const Box& box) const {
     const auto age = static_cast<int>(state.length - box.t);
     const std::array corners{state.planes.node(age, box.x, box.y),
                              state.planes.node(age - box.length, box.x, box.y)};
-    if (box.width == 0 || box.height == 0 || box.length == 0) {
-        return {};
-    }
     std::array<float, 8> sums{};
-    simd::kernels().pool.pool_cells(corners.data(), state.planes.row_stride(),
-                                    grid_axis(1, box.width, 0), grid_axis(1, box.height, 0),
-                                    grid_axis(1, box.length, 0), sums.data());
+    const simd::Grid one_cell{1, 1, std::ptrdiff_t{box.width} * simd::bins,
+                              box.height * state.planes.row_stride()};
+    simd::kernels().pool.pool_grid(corners.data(), one_cell, sums.data());
     for (float& sum : sums) {
         sum /= state.planes.scale();
     }

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <numeric>
 
@@ -13,8 +12,6 @@ namespace {
 constexpr int tries_per_patch = 8;
 /// The plan repeats after this many fields.
 constexpr int plan_fields = 60;
-/// Candidates are measured this many at a time, so that their reads from memory overlap.
-constexpr int candidates_at_once = 16;
 
 /// Each is about the root of two times the one before, in whole cells.
 std::vector<int> patch_sizes(const Branch& branch, Lattice lattice) {
@@ -67,18 +64,10 @@ class MovingSampler : public Sampler {
             std::upper_bound(lengths_.begin(), lengths_.end(), run) - lengths_.begin());
         Random random(seed_, run % plan_fields);
         const std::size_t tries = fitting > 0 ? tries_per_patch * wanted_ : 0;
-        for (std::size_t tried = 0; tried < tries && chosen_.size() < wanted_;
-             tried += candidates_at_once) {
-            std::array<Patch, candidates_at_once> candidates;
-            std::size_t count = 0;
-            for (int index = 0; index < candidates_at_once; ++index) {
-                candidates[count] = draw(random, first + run, fitting);
-                count += motion.in(middle_of(candidates[count])) >= threshold ? 1 : 0;
-            }
-            for (std::size_t index = 0; index < count && chosen_.size() < wanted_; ++index) {
-                if (motion.in(candidates[index]) >= threshold) {
-                    chosen_.push_back(candidates[index]);
-                }
+        for (std::size_t tried = 0; tried < tries && chosen_.size() < wanted_; ++tried) {
+            const Patch patch = draw(random, first + run, fitting);
+            if (std::min(motion.in(middle_of(patch)), motion.in(patch)) >= threshold) {
+                chosen_.push_back(patch);
             }
         }
         return chosen_;

@@ -17,7 +17,9 @@ class PatchPooler : public Pooler {
           lattice_(lattice_of(branch, finest)),
           sampler_(std::move(sampler)),
           readers_(make_readers(branch, finest)),
-          motion_(lattice_, readers_.front().planes()),
+          motion_(lattice_, branch.pooling == Pooling::moving
+                                ? readers_.front().planes()
+                                : std::vector<const IntegralPlanes*>()),
           with_context_(branch.context),
           context_(sampler_->most_at_once()) {
         for (const ChannelSpec& spec : channels_.specs) {
@@ -34,6 +36,7 @@ class PatchPooler : public Pooler {
         for (PatchReader& reader : readers_) {
             reader.take_plane();
         }
+        motion_.take_plane();
     }
 
     void advance(const Fields& fields, DescriptorSink& sink) override {
@@ -47,6 +50,7 @@ class PatchPooler : public Pooler {
         if (!on_lattice) {
             return;
         }
+        motion_.take_plane();
         const std::vector<Patch>& patches = sampler_->choose(first_field_, run_, motion_);
         if (with_context_) {
             context_.measure(patches, motion_);

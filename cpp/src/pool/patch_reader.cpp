@@ -26,15 +26,17 @@ PatchReader::PatchReader(const Branch& branch, const ChannelSpec& spec, Lattice 
       lattice_(lattice),
       part_model_(branch.pooling == Pooling::parts),
       root_sift_(branch.root_sift),
+      cells_(branch.cells),
+      time_cells_(branch.time_cells),
       octave_(level_count(branch) - 1 - spec.level),
       components_(components_of(spec.field)) {
-    plan_axes(branch, sampler);
     const std::int64_t side = largest(sampler.sizes());
     const int length = largest(sampler.lengths());
     // The motion meter sums whole patches and whole frames; the part model sums only cells.
     std::int64_t largest_box =
         std::max(side * side * length, std::int64_t{finest.width} * finest.height * lattice.step);
     if (part_model_) {
+        plan_axes(sampler);
         const std::int64_t cell =
             cell_extent(part_axis(static_cast<int>(side) << spec.level, spec.level, 0), 0);
         largest_box = cell * cell * cell_extent(part_axis(length, spec.level, 0), 0);
@@ -50,24 +52,18 @@ PatchReader::PatchReader(const Branch& branch, const ChannelSpec& spec, Lattice 
     }
 }
 
-void PatchReader::plan_axes(const Branch& branch, const Sampler& sampler) {
+void PatchReader::plan_axes(const Sampler& sampler) {
     const bool hog3d = spec_.field == Field::hog3d;
     const int cell = hog3d ? sub_blocks_per_cell * bins : bins;
     const int level = spec_.level;
-    const int cells = branch.cells;
     space_.resize(largest(sampler.sizes()) + 1);
     time_.resize(largest(sampler.lengths()) + 1);
     for (const int size : sampler.sizes()) {
-        const int nodes = size / cells / lattice_.grain;
-        space_[size] = part_model_ ? SpaceAxes{part_axis(size << level, level, cell),
-                                               part_axis(size << level, level, 2 * cell)}
-                                   : SpaceAxes{grid_axis(cells, nodes, cell),
-                                               grid_axis(cells, nodes, cells * cell)};
+        space_[size] = {part_axis(size << level, level, cell),
+                        part_axis(size << level, level, 2 * cell)};
     }
     for (const int length : sampler.lengths()) {
-        const int planes = length / branch.time_cells / lattice_.step;
-        time_[length] = part_model_ ? part_axis(length, level, 4 * cell)
-                                    : grid_axis(branch.time_cells, planes, cells * cells * cell);
+        time_[length] = part_axis(length, level, 4 * cell);
         if (hog3d) {
             time_[length] = subdivided(time_[length], sub_blocks_per_cell, bins);
         }
@@ -96,17 +92,40 @@ std::vector<const IntegralPlanes*> PatchReader::planes() const {
 }
 
 void PatchReader::read(const Patch& patch, float* out) {
+    if (part_model_) {
+        read_parts(patch, out);
+    } else {
+        read_grid(patch, out);
+    }
+    normalise(out);
+}
+
+void PatchReader::read_grid(const Patch& patch, float* out) const {
+    const std::ptrdiff_t nodes = lattice_.nodes(patch.size) / cells_;
+    const int planes = patch.length / (time_cells_ * lattice_.step);
+    for (const IntegralPlanes& integral : integrals_) {
+        std::array<const std::uint32_t*, most_time_cells + 1> origins{};
+        for (int edge = 0; edge <= time_cells_; ++edge) {
+            origins[edge] = integral.node((time_cells_ - edge) * planes, lattice_.nodes(patch.x),
+                                          lattice_.nodes(patch.y));
+        }
+        const simd::Grid grid{cells_, time_cells_, nodes * bins, nodes * integral.row_stride()};
+        simd::kernels().pool.pool_grid(origins.data(), grid, out);
+        out += simd::elements(cells_, cells_, time_cells_, bins);
+    }
+}
+
+void PatchReader::read_parts(const Patch& patch, float* out) {
     const SpaceAxes& space = space_[patch.size];
     const simd::CellAxis& time = time_[patch.length];
-    const int x = lattice_.nodes(patch.x << spec_.level);
-    const int y = lattice_.nodes(patch.y << spec_.level);
-    const int age = patch.length / lattice_.step;
+    const int x = patch.x << spec_.level;
+    const int y = patch.y << spec_.level;
     float* sums = sub_blocks_.empty() ? out : sub_blocks_.data();
     for (const IntegralPlanes& integral : integrals_) {
         std::array<const std::uint32_t*, std::size_t{2} * simd::CellAxis::most>
             origins;  // NOLINT(*-member-init)
         for (int edge = 0; edge < time.edge_count; ++edge) {
-            origins[edge] = integral.node(age - time.edges[edge], x, y);
+            origins[edge] = integral.node(patch.length - time.edges[edge], x, y);
         }
         simd::kernels().pool.pool_cells(origins.data(), integral.row_stride(), space.x, space.y,
                                         time, sums);
@@ -115,7 +134,6 @@ void PatchReader::read(const Patch& patch, float* out) {
     if (!sub_blocks_.empty()) {
         vote_sub_blocks(time, out);
     }
-    normalise(out);
 }
 
 /// Klaeser's HOG3D: each sub-block's mean gradient votes, and a cell sums its sub-blocks' votes.

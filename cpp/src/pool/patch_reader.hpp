@@ -7,8 +7,8 @@
 
 namespace gbhlfd {
 
-/// Reads one channel's normalised histograms out of its integral videos: the local part model,
-/// HOG3D, or a plain grid of cells. All three differ only in their tables of cell edges.
+/// Reads one channel's normalised histograms out of its integral videos: a plain grid of cells, or
+/// the local part model. HOG3D is the part model with other tables of cell edges.
 class PatchReader {
   public:
     PatchReader(const Branch& branch, const ChannelSpec& spec, Lattice lattice, Size finest,
@@ -27,7 +27,9 @@ class PatchReader {
         simd::CellAxis y;
     };
 
-    void plan_axes(const Branch& branch, const Sampler& sampler);
+    void plan_axes(const Sampler& sampler);
+    void read_grid(const Patch& patch, float* out) const;
+    void read_parts(const Patch& patch, float* out);
     void vote_sub_blocks(const simd::CellAxis& time, float* out) const;
     void normalise(float* values) const;
 
@@ -35,10 +37,12 @@ class PatchReader {
     Lattice lattice_;
     bool part_model_;
     bool root_sift_;
+    int cells_;
+    int time_cells_;
     int octave_;
     std::vector<Field> components_;
     std::vector<IntegralPlanes> integrals_;
-    /// Indexed by size and by length.
+    /// The part model's cells, indexed by size and by length.
     std::vector<SpaceAxes> space_;
     std::vector<simd::CellAxis> time_;
     /// HOG3D's summed gradients: one node per sub-block.

@@ -5,41 +5,10 @@
 #include <vector>
 
 #include "gbhlfd/recipe.hpp"
-#include "pool/integral_planes.hpp"
+#include "pool/motion_meter.hpp"
 #include "pool/pooler.hpp"
 
 namespace gbhlfd {
-
-/// The lattice that patch edges lie on: every `grain` pixels and every `step` fields.
-struct Lattice {
-    /// The frame, in the pixels that patches count.
-    Size size;
-    int grain = 1;
-    int step = 1;
-
-    /// `pixels / grain`. A grain is 1, 2 or 4, and a shift is much quicker than a division.
-    [[nodiscard]] int nodes(int pixels) const { return pixels >> (grain / 2); }
-};
-
-Lattice lattice_of(const Branch& branch, Size finest);
-
-/// How much moves in a box, as the mean length of a field's vectors.
-class MotionMeter {
-  public:
-    MotionMeter(Lattice lattice, std::vector<const IntegralPlanes*> planes)
-        : lattice_(lattice), planes_(std::move(planes)) {}
-
-    /// The patch must end at the newest plane.
-    [[nodiscard]] float in(const Patch& patch) const;
-    /// Over the whole frame, since the plane before.
-    [[nodiscard]] float overall() const;
-
-  private:
-    [[nodiscard]] float mean(int x, int y, Size nodes, int age) const;
-
-    Lattice lattice_;
-    std::vector<const IntegralPlanes*> planes_;
-};
 
 /// Chooses which patches are described.
 class Sampler : public Pinned {

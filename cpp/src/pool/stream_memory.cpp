@@ -5,7 +5,9 @@
 
 #include "frame/geometry.hpp"
 #include "gbhlfd/errors.hpp"
-#include "pool/sampler.hpp"
+#include "pool/lattice.hpp"
+#include "pool/pooler.hpp"
+#include "simd/pool_kernels.hpp"
 
 namespace gbhlfd {
 namespace {

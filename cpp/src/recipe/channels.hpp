@@ -11,6 +11,8 @@ namespace gbhlfd {
 /// Values that follow the histograms in a descriptor when `context` is set.
 constexpr int context_values = 5;
 
+constexpr int most_time_cells = 6;
+
 /// One stream of descriptors, which has a codebook of its own.
 struct ChannelSpec {
     std::string name;

@@ -119,9 +119,9 @@ Recipe balanced() {
 }
 
 Recipe accurate() {
-    return ours({with_hog(moving_patches("main", FlowMethod::tvl1, 120, 18000)),
-                 only_mbh(moving_patches("smooth", FlowMethod::lucas_kanade, 120, 18000), 0.8),
-                 only_mbh(moving_patches("fine", FlowMethod::quick_tvl1, 180, 18000), 1)},
+    return ours({with_hog(moving_patches("main", FlowMethod::tvl1, 120, 16000)),
+                 only_mbh(moving_patches("smooth", FlowMethod::lucas_kanade, 120, 16000), 0.8),
+                 only_mbh(moving_patches("fine", FlowMethod::quick_tvl1, 168, 16000), 1)},
                 256, 60000);
 }
 

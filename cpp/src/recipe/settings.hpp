@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "gbhlfd/recipe.hpp"
+#include "recipe/channels.hpp"
 
 // The one list of settings, with their keys and limits. Parsing, JSON and validation all walk it.
 namespace gbhlfd {
@@ -31,7 +32,7 @@ void visit_branch_settings(AnyBranch& branch, Visitor&& visit) {
     visit("part_levels", branch.part_levels, Limits{2, 3});
     visit("block_size", branch.block_size, Limits{4, 64});
     visit("cells", branch.cells, Limits{1, 4});
-    visit("time_cells", branch.time_cells, Limits{1, 6});
+    visit("time_cells", branch.time_cells, Limits{1, most_time_cells});
     visit("grain", branch.grain, Limits{1, 4});
     visit("sizes", branch.sizes, Limits{1, 12});
     visit("motion_ratio", branch.motion_ratio, Limits{0, 8});

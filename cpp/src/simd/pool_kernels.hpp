@@ -19,7 +19,8 @@ struct SumsView {
     int grain;
 };
 
-/// The cells of a patch along one axis. Cells that share an edge share its corners.
+/// The part model's cells along one axis: 2, 4 or 8 in space. Cells that share an edge share its
+/// corners.
 struct CellAxis {
     static constexpr int most = 24;
     int edge_count;
@@ -32,6 +33,15 @@ struct CellAxis {
     int place[most];
 };
 constexpr int most_cells_across = 8;
+
+/// Equal cells side by side: 1 to 4 along x and y. `across` and `down` are a cell's extent in
+/// words.
+struct Grid {
+    int cells;
+    int time_cells;
+    std::ptrdiff_t across;
+    std::ptrdiff_t down;
+};
 
 struct PoolKernels {
     /// Splits each vector's length, at most `bound`, between the two nearest of eight directions,
@@ -47,9 +57,10 @@ struct PoolKernels {
     void (*pool_cells)(const std::uint32_t* const* planes, std::ptrdiff_t row_stride,
                        const CellAxis& space_x, const CellAxis& space_y, const CellAxis& time,
                        float* out);
-    /// The total over all bins of one box between two planes, given at the box's origin.
-    float (*box_total)(const std::uint32_t* before, const std::uint32_t* after,
-                       std::ptrdiff_t across, std::ptrdiff_t down);
+    /// The same for a plain grid, in the order [time][y][x][bin].
+    void (*pool_grid)(const std::uint32_t* const* planes, Grid grid, float* out);
+    /// Adds each node's sum over its bins to its total. Both arrays are padded to whole vectors.
+    void (*add_node_totals)(const std::uint32_t* nodes, int count, std::uint32_t* totals);
     /// Writes the sums (grain 1) as floats, `bins` rows of the plane side by side, and clears them.
     void (*drain)(SumsView sums, PlaneView out);
     /// Adds the HOG3D votes of one gradient (x, y, t), times `gain`, to twelve bins.

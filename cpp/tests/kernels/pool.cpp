@@ -169,29 +169,53 @@ TEST_CASE("integrate is exact while its sums wrap") {
     });
 }
 
-TEST_CASE("pool_cells and box_total combine eight corners") {
+TEST_CASE("pool_grid combines eight corners") {
     at_each_level([](const Kernels& kernels, Size size, Noise& noise) {
         const RandomPlanes planes(noise);
+        const std::array origins{planes.plane(0), planes.plane(2), planes.plane(4),
+                                 planes.plane(6)};
+        const int width = 1 + size.width % 6;
+        const int height = 1 + size.height % 6;
         for (int cells = 1; cells <= 4; ++cells) {
-            const int extent = 1 + size.width % 6;
-            check_cells(kernels, planes, grid_axis(cells, extent, bins),
-                        grid_axis(cells, extent, cells * bins),
-                        grid_axis(3, extent, cells * cells * bins));
+            std::vector<float> out(elements(3, cells, cells, bins));
+            kernels.pool.pool_grid(
+                origins.data(),
+                {cells, 3, std::ptrdiff_t{width} * bins, height * RandomPlanes::row_stride},
+                out.data());
+            each_pixel({cells, cells}, [&](int x, int y) {
+                each_pixel({3, bins}, [&](int t, int bin) {
+                    check_near(out[((t * cells + y) * cells + x) * bins + bin],
+                               planes.box({x * width, (x + 1) * width},
+                                          {y * height, (y + 1) * height}, {2 * t, 2 * t + 2}, bin),
+                               0);
+                });
+            });
         }
+    });
+}
+
+TEST_CASE("add_node_totals is exact while its sums wrap") {
+    at_each_level([](const Kernels& kernels, Size size, Noise& noise) {
+        const RandomPlanes planes(noise);
+        const std::uint32_t* nodes = planes.plane(0) + bins;
+        const int count = padded(size.width);
+        Aligned<std::uint32_t> totals(count, noise.word());
+        auto expected = totals;
+        kernels.pool.add_node_totals(nodes, count, totals.data());
+        each_pixel({count, bins},
+                   [&](int node, int bin) { expected[node] += nodes[node * bins + bin]; });
+        CHECK(totals == expected);
+    });
+}
+
+TEST_CASE("pool_cells combines eight corners") {
+    at_each_level([](const Kernels& kernels, Size size, Noise& noise) {
+        const RandomPlanes planes(noise);
         const int extent = size.height + 2;
         for (int level = 0; level < 3; ++level) {
             check_cells(kernels, planes, part_axis(extent, level, bins),
                         part_axis(extent, level, 2 * bins), part_axis(extent - 1, level, 4 * bins));
         }
-        double total = 0;
-        for (int bin = 0; bin < bins; ++bin) {
-            total += planes.box({0, extent}, {0, 2}, {1, 3}, bin);
-        }
-        check_near(
-            kernels.pool.box_total(planes.plane(1), planes.plane(3), std::ptrdiff_t{extent} * bins,
-                                   2 * RandomPlanes::row_stride) /
-                0x1p31,
-            total / 0x1p31, 1e-6);
     });
 }
 

@@ -5,7 +5,6 @@ from typing import NamedTuple
 import numpy as np
 from scipy.optimize import minimize_scalar
 from scipy.special import log_softmax
-from sklearn.linear_model import LogisticRegression
 
 from gbhlfd.learning.arrays import Flags, Floats
 
@@ -45,6 +44,8 @@ def fit_softmax(scores: Floats, targets: Flags, *, balanced: bool = False) -> So
 
 def detection_against_background(scores: Floats, targets: Flags) -> tuple[Floats, Floats]:
     """Platt scaling, with one curve for all classes, so that rare ones have enough examples."""
+    from sklearn.linear_model import LogisticRegression
+
     unit = float(scores.std()) or 1.0
     curve = LogisticRegression(C=10).fit(scores.reshape(-1, 1) / unit, targets.ravel())
     ones = np.ones(targets.shape[1])

@@ -101,7 +101,8 @@ def fit_channels(
     def fit(channel: _core.Channel) -> Tensors:
         return _fit_channel(recipe, channel, np.concatenate(samples[channel.name]), within, backend)
 
-    fitted = across.map_here("Learning codebooks", fit, channels)
+    slowest_first = sorted(channels, key=lambda channel: -channel.descriptor_values)
+    fitted = across.map_here("Learning codebooks", fit, slowest_first)
     return {name: values for tensors in fitted for name, values in tensors.items()}
 
 

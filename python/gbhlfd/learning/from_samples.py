@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Trainer:
-    """It imports scikit-learn only when it trains, so testing a saved model starts quickly."""
+    """It imports what learns only when it trains, so testing a saved model starts quickly."""
 
     recipe: Recipe
     jobs: Jobs

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-from sklearn.cluster import kmeans_plusplus
 
 from gbhlfd import _core
 from gbhlfd.jobs import Jobs, check_cancelled
@@ -41,6 +40,8 @@ class _Fitter:
     jobs: Jobs
 
     def seed(self, count: int, seed: int) -> Floats:
+        from sklearn.cluster import kmeans_plusplus
+
         rows = np.random.default_rng(seed).permutation(len(self.sample))
         subset = self.sample[np.resize(rows, count * _SEEDING_ROWS_PER_WORD)].astype(float)
         if self.parity is None:

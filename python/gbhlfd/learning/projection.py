@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.linalg import block_diag
-from sklearn.decomposition import PCA
 
 from gbhlfd.learning.arrays import Floats
 from gbhlfd.learning.mirror import MirrorBasis
@@ -13,6 +12,8 @@ from gbhlfd.learning.mirror import MirrorBasis
 _WHITENING_FLOOR = 1e-4
 # Up to this many values, the covariance's eigenvectors are cheaper than a randomised SVD.
 _MOST_FOR_COVARIANCE = 1024
+# Rotating makes several copies of its input, which in small pieces need no fresh memory.
+_ROWS_IN_CACHE = 256
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,11 @@ def fit_projection(
         axes, variances = _principal_axes(sample, dimensions, seed)
         parity = np.ones(len(axes))
     else:
-        even, odd = np.split(mirror.rotate(sample), [mirror.even], axis=1)
+        rotated = np.empty_like(sample)
+        for start in range(0, len(sample), _ROWS_IN_CACHE):
+            rows = slice(start, start + _ROWS_IN_CACHE)
+            rotated[rows] = mirror.rotate(sample[rows])
+        even, odd = np.split(rotated, [mirror.even], axis=1)
         odd[::2] *= -1
         even_axes, even_variances = _principal_axes(even, dimensions, seed)
         odd_axes, odd_variances = _principal_axes(odd, dimensions, seed)
@@ -75,6 +80,8 @@ def standardise(sample: Floats, parity: Floats) -> Projection:
 
 
 def _principal_axes(sample: Floats, count: int, seed: int) -> tuple[Floats, Floats]:
+    from sklearn.decomposition import PCA
+
     solver = "covariance_eigh" if sample.shape[1] <= _MOST_FOR_COVARIANCE else "randomized"
     pca = PCA(min(count, *sample.shape), svd_solver=solver, random_state=seed)
     with np.errstate(invalid="ignore", divide="ignore"):  # A constant sample has no variance.

@@ -9,6 +9,7 @@ import zlib
 from collections import Counter
 from collections.abc import Hashable, Sequence
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 
 import numpy as np
@@ -78,6 +79,8 @@ def fit_codebooks(
         work = partial(_sample_clip, timed, quota, describers, cache)
         results = jobs.map("Sampling descriptors", work, [clips[index] for index in missing])
         for index, result in zip(missing, results, strict=True):
+            # It takes half a second, in which this thread would only have waited for the jobs.
+            import_module("sklearn.cluster")
             if isinstance(result, VideoError):
                 errors[index] = result
             else:

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.linalg import cho_factor, cho_solve, cholesky, solve_triangular
-from sklearn.svm import SVC
 
 from gbhlfd.jobs import Jobs
 from gbhlfd.learning.arrays import Flags, Floats, Tensors
@@ -54,6 +53,8 @@ def ridge_penalty(cost: float) -> float:
 
 
 def _svm(gram: Floats, targets: Flags, cost: float, jobs: Jobs) -> Dual:
+    from sklearn.svm import SVC
+
     def against_rest(members: Flags) -> tuple[Floats, float]:
         coefficients = np.zeros(len(members))
         if members.all() or not members.any():

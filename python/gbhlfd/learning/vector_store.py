@@ -1,7 +1,8 @@
-"""Training vectors, which move to a temporary file when they are many."""
+"""Training vectors, of which those past a limit wait in a temporary file."""
 
 from __future__ import annotations
 
+import os
 import tempfile
 import threading
 from collections.abc import Iterable
@@ -12,6 +13,7 @@ import numpy as np
 from gbhlfd.jobs import Jobs
 from gbhlfd.learning.arrays import Floats, Indices
 from gbhlfd.learning.mirror import MirrorBasis
+from gbhlfd.spares import Spares
 
 _MEMORY_BYTES = 2**29
 _BLOCK_BYTES = 2**27
@@ -27,7 +29,9 @@ class VectorStore:
         self.size = size
         self.mirror = mirror
         self.even = size if mirror is None else mirror.even
-        self._file = tempfile.SpooledTemporaryFile(_MEMORY_BYTES)  # noqa: SIM115
+        self._in_memory: list[Floats] = []
+        # It reaches the disk only with its first row.
+        self._file = tempfile.SpooledTemporaryFile(1)  # noqa: SIM115
         self._lock = threading.Lock()
         self._count = 0
 
@@ -35,6 +39,7 @@ class VectorStore:
         return self
 
     def __exit__(self, *exception: object) -> None:
+        self._in_memory.clear()
         self._file.close()
 
     def __len__(self) -> int:
@@ -42,15 +47,23 @@ class VectorStore:
 
     def append(self, vector: Floats) -> None:
         row = vector if self.mirror is None else self.mirror.rotate(vector)
-        self._file.seek(self._count * self.size * 4)
-        self._file.write(row.astype(np.float32, copy=False).data)
+        row = row.astype(np.float32, copy=False)
+        if self._count * row.nbytes < _MEMORY_BYTES:
+            self._in_memory.append(row)
+        else:
+            self._file.seek(0, os.SEEK_END)
+            self._file.write(row.data)
         self._count += 1
 
-    def read(self, rows: Indices) -> Floats:
-        block = np.empty((len(rows), self.size), np.float32)
-        with self._lock:
-            for row, out in zip(rows, block, strict=True):
-                self._file.seek(int(row) * self.size * 4)
+    def read(self, rows: Indices, room: Floats | None = None) -> Floats:
+        """``room`` is an array of at least as many rows, to be used again."""
+        block = np.empty((len(rows), self.size), np.float32) if room is None else room[: len(rows)]
+        for row, out in zip(rows.tolist(), block, strict=True):
+            if row < len(self._in_memory):
+                out[:] = self._in_memory[row]
+                continue
+            with self._lock:
+                self._file.seek((row - len(self._in_memory)) * out.nbytes)
                 self._file.readinto(out.data.cast("B"))
         return block
 
@@ -59,15 +72,17 @@ class VectorStore:
         blocks = list(self._blocks(len(rows)))
         parts = [slice(self.even), slice(self.even, None)][: 1 if self.mirror is None else 2]
         grams = [np.empty((len(rows), len(rows)), np.float32) for _ in parts]
+        rooms = Spares(lambda: np.empty((2, blocks[0].stop, self.size), np.float32))
 
         def fill(index: int) -> None:
             here = blocks[index]
-            left = self.read(rows[here])
-            for there in blocks[: index + 1]:
-                right = left if there is here else self.read(rows[there])
-                for gram, part in zip(grams, parts, strict=True):
-                    gram[here, there] = left[:, part] @ right[:, part].T
-                    gram[there, here] = gram[here, there].T
+            with rooms.borrowed() as (left_room, right_room):
+                left = self.read(rows[here], left_room)
+                for there in blocks[: index + 1]:
+                    right = left if there is here else self.read(rows[there], right_room)
+                    for gram, part in zip(grams, parts, strict=True):
+                        gram[here, there] = left[:, part] @ right[:, part].T
+                        gram[there, here] = gram[here, there].T
 
         jobs.map_here(None, fill, range(len(blocks) - 1, -1, -1))
         return grams[0], None if self.mirror is None else grams[1]

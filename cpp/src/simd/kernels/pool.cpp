@@ -102,7 +102,7 @@ void add_to_bin(PlaneView values, PlaneView weights, float scale, int bin, SumsV
 template <int Grain>
 XSIMD_INLINE Floats load_grains(const std::uint32_t* columns) {
     if constexpr (Grain == 1) {
-        return xsimd::bitwise_cast<float>(Words::load_aligned(columns));
+        return xsimd::bitwise_cast<float>(Words::load_unaligned(columns));
     } else {
         const Floats low = load_grains<Grain / 2>(columns);
         const Floats high = load_grains<Grain / 2>(columns + Grain / 2 * lanes);
@@ -198,22 +198,49 @@ void pool_columns(const std::uint32_t* const* planes, std::ptrdiff_t row_stride,
 void pool_cells(const std::uint32_t* const* planes, std::ptrdiff_t row_stride,
                 const CellAxis& space_x, const CellAxis& space_y, const CellAxis& time,
                 float* out) {
-    constexpr decltype(&pool_cells) by_count[] = {pool_columns<1>, pool_columns<2>, pool_columns<3>,
-                                                  pool_columns<4>, pool_columns<most_cells_across>};
-    by_count[smaller(space_x.cell_count, 5) - 1](planes, row_stride, space_x, space_y, time, out);
+    constexpr decltype(&pool_cells) by_level[] = {pool_columns<2>, pool_columns<4>,
+                                                  pool_columns<most_cells_across>};
+    by_level[space_x.cell_count / 4](planes, row_stride, space_x, space_y, time, out);
 }
 
-float box_total(const std::uint32_t* before, const std::uint32_t* after, std::ptrdiff_t across,
-                std::ptrdiff_t down) {
-    BinFloats total(0.F);
+/// A grid's corners are few enough for all the differences to stay in registers.
+template <int Cells>
+void pool_square(const std::uint32_t* const* planes, Grid grid, float* out) {
     for (int bin = 0; bin < bins; bin += bin_lanes) {
-        const auto area = [&](const std::uint32_t* corner) {
-            return load_bins(corner + down + across) - load_bins(corner + down) -
-                   load_bins(corner + across) + load_bins(corner);
-        };
-        total += signed_value(area(after + bin) - area(before + bin));
+        for (int t = 0; t < grid.time_cells; ++t) {
+            BinWords above[Cells];
+            for (int y = 0; y <= Cells; ++y) {
+                const auto corner = [&](int x) {
+                    const std::ptrdiff_t at = y * grid.down + x * grid.across + bin;
+                    return load_bins(planes[t + 1] + at) - load_bins(planes[t] + at);
+                };
+                BinWords left = corner(0);
+                for (int x = 0; x < Cells; ++x) {
+                    const BinWords right = corner(x + 1);
+                    if (y > 0) {
+                        const int cell = (t * Cells + y - 1) * Cells + x;
+                        signed_value(right - left - above[x])
+                            .store_unaligned(out + cell * bins + bin);
+                    }
+                    above[x] = right - left;
+                    left = right;
+                }
+            }
+        }
     }
-    return xsimd::reduce_add(total);
+}
+
+void pool_grid(const std::uint32_t* const* planes, Grid grid, float* out) {
+    constexpr decltype(&pool_grid) by_cells[] = {pool_square<1>, pool_square<2>, pool_square<3>,
+                                                 pool_square<4>};
+    by_cells[grid.cells - 1](planes, grid, out);
+}
+
+void add_node_totals(const std::uint32_t* nodes, int count, std::uint32_t* totals) {
+    for (std::ptrdiff_t node = 0; node < count; node += lanes) {
+        add_to(totals + node,
+               xsimd::bitwise_cast<std::uint32_t>(load_grains<bins>(nodes + node * bins)));
+    }
 }
 
 void drain(SumsView sums, PlaneView out) {
@@ -301,7 +328,8 @@ float root_sift(float* values, int count) {
 
 }  // namespace
 
-extern const PoolKernels pool_kernels{vote,  add_to_bin,        integrate,    pool_cells, box_total,
-                                      drain, vote_dodecahedron, l2_normalise, root_sift};
+extern const PoolKernels pool_kernels{vote,         add_to_bin,      integrate, pool_cells,
+                                      pool_grid,    add_node_totals, drain,     vote_dodecahedron,
+                                      l2_normalise, root_sift};
 
 }  // namespace gbhlfd::simd::GBHLFD_LEVEL
