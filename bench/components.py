@@ -3,12 +3,15 @@
 Peers run in the same process, where they are installed.
 """
 
+import tempfile
 import warnings
 from functools import partial
 from importlib.util import find_spec
+from itertools import product
+from pathlib import Path
 
 import numpy as np
-from PIL import Image
+from made_videos import write_resized
 from shared_data import print_header, print_row, speed_clips
 from sklearn.decomposition import PCA
 from sklearn.mixture import GaussianMixture
@@ -17,7 +20,8 @@ from threadpoolctl import threadpool_limits
 import gbhlfd
 from gbhlfd import _core
 from gbhlfd.evaluation.speed import bare_decode, least_times
-from gbhlfd.feeding import feed
+from gbhlfd.feeding import LayoutCache
+from gbhlfd.video import raw_frames
 
 
 def real_descriptors():
@@ -106,18 +110,28 @@ def reading():
 
 
 def dense_extraction():
-    """From RGB frames in memory to descriptors, which are dropped."""
-    frames = [frame for path in speed_clips()[:2] for _, frame in gbhlfd.read_video(path)]
-    clip = gbhlfd.Clip(np.stack([Image.fromarray(frame).resize((320, 180)) for frame in frames]))
-    print_header("Extraction at 320x180", "`dense-` frames/s", "`sm-` frames/s", "Saliency adds")
-    for field in ("hog", "hmg", "hof", "mbhx"):
+    """From decoded frames in memory to descriptors, which are dropped."""
+    with tempfile.TemporaryDirectory() as folder:
+        path = write_resized(Path(folder, "clip.mp4"), (320, 180), 200)
+        videos = {"RGB": list(raw_frames(path, rgb=True)), "YUV": list(raw_frames(path))}
+
+    def extract(probe, frames):
+        layout = LayoutCache(None)(frames[0].layout)
+        for time, number, planes, strides, _ in frames:
+            probe.push(layout, planes, strides, time, number, None, None)
+        probe.finish()
+
+    print_header(
+        "Extraction at 320x180", "From", "`dense-` frames/s", "`sm-` frames/s", "Saliency adds"
+    )
+    for field, (pixels, frames) in product(("hog", "hmg", "hof", "mbhx"), videos.items()):
         recipes = [gbhlfd.Recipe(f"{prefix}-{field}") for prefix in ("dense", "sm")]
         works = {
-            r.name: partial(feed, _core.DescriptorProbe(r.core, None), clip, r) for r in recipes
+            r.name: partial(extract, _core.DescriptorProbe(r.core, None), frames) for r in recipes
         }
         plain, weighted = least_times(works, 7).values()
         rates = (f"{len(frames) / seconds:.0f}" for seconds in (plain, weighted))
-        print_row(f"`{field}`", *rates, f"{weighted / plain - 1:.0%}")
+        print_row(f"`{field}`", pixels, *rates, f"{weighted / plain - 1:.0%}")
 
 
 def main():

@@ -1,7 +1,7 @@
 """Frames per second on one core, for each preset, input, SIMD level and interface.
 
 Files are timed from file to label, and so include decoding; the command's figure is its whole
-process. Arrays and C++ get the same RGB frames, already in memory.
+process. Arrays and C++ label the same RGB frames, already in memory, once they are warm.
 """
 
 import argparse
@@ -38,14 +38,16 @@ def time_in_python(model_path, video):
     """Runs in a process of its own, because the SIMD level is chosen once."""
     model = gbhlfd.load(model_path).set_params(n_jobs=1)
     frames = round(gbhlfd.video.duration(video) * gbhlfd.video.frame_rate(video))
+    uses_gaze = model.recipe_["weighting"] == "gaze"
+    clip = centred_gaze if uses_gaze else gbhlfd.Clip
     works = {
         "decode": lambda: bare_decode([video]),
-        "path": lambda: model.predict([centred_gaze(video)]),
+        "path": lambda: model.predict([clip(video)]),
     }
     if frames <= MOST_ARRAY_FRAMES:
         array = np.stack([frame for _, frame in gbhlfd.read_video(video)])
         array.tofile(video.with_suffix(".rgb"))
-        works["array"] = lambda: model.predict([centred_gaze(array)])
+        works["array"] = lambda: model.predict([clip(array)])
     times = least_times(works, 3 if frames <= MOST_ARRAY_FRAMES else 1)
     print(json.dumps({"frames": frames} | {name: frames / t for name, t in times.items()}))
 
@@ -93,10 +95,11 @@ class Table:
                 "rgb24",
                 "--classify",
             )
-            frames = "--input", video.with_suffix(".rgb"), "--frames", 2 * rates["frames"]
+            frames = "--input", video.with_suffix(".rgb"), "--frames", rates["frames"]
             program = self.folder / "realtime_benchmark"
-            native = run(program, model, *arguments, *frames, "--json", GBHLFD_SIMD=level)
-            rates["c++"] = json.loads(native.output)["frames_per_second"]
+            line = program, model, *arguments, *frames, "--json"
+            runs = (json.loads(run(*line, GBHLFD_SIMD=level).output) for _ in range(2))
+            rates["c++"] = max(figures["frames_per_second"] for figures in runs)
         columns = (rates.get(key) for key in ("decode", "command", "path", "array", "c++"))
         print_row(
             f"`{preset}`",

@@ -1,4 +1,4 @@
-// Times each Detector::push on one thread, or with --classify each Recognizer::push.
+// Times each Detector::push on one thread, or with --classify a Recognizer, clip after clip.
 // Frames are in memory, so decoding is not counted.
 #include <algorithm>
 #include <chrono>
@@ -8,6 +8,7 @@
 #include <iostream>
 #include <numeric>
 #include <stdexcept>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -69,19 +70,25 @@ Clip draw_clip(const RawVideo& video) {
     return clip;
 }
 
-/// Each frame's milliseconds, in ascending order. The clip plays forwards and backwards in turn.
+/// Each frame's milliseconds, in ascending order. For a detector, the clip plays forwards and
+/// backwards in turn. A recognizer labels it again and again, which counts toward its last frame.
 template <typename Consumer>
 std::vector<double> time_frames(const gbhlfd::Model& model, const RawVideo& video, const Clip& clip,
                                 std::size_t frames, double rate) {
     Consumer consumer(model);
     std::vector<double> latencies;
     latencies.reserve(frames);
-    const std::size_t cycle = 2 * (clip.size() - 1);
+    constexpr bool classifies = std::is_same_v<Consumer, gbhlfd::Recognizer>;
+    const std::size_t cycle = classifies ? clip.size() : 2 * (clip.size() - 1);
     for (std::size_t number = 0; number < warm_up_frames + frames; ++number) {
-        gbhlfd::Frame frame = video.frame(clip[std::min(number % cycle, cycle - (number % cycle))]);
+        const std::size_t step = number % cycle;
+        gbhlfd::Frame frame = video.frame(clip[step < clip.size() ? step : cycle - step]);
         frame.gaze = gbhlfd::Point{frame.width / 2.0, frame.height / 2.0};
         const auto start = std::chrono::steady_clock::now();
         consumer.push(frame, static_cast<double>(number) / rate);
+        if (classifies && step + 1 == cycle) {
+            consumer.finish();
+        }
         const auto elapsed = std::chrono::steady_clock::now() - start;
         if (number >= warm_up_frames) {
             latencies.push_back(std::chrono::duration<double, std::milli>(elapsed).count());

@@ -25,8 +25,8 @@ def optical_flow(
     a, b : uint8 arrays of shape (H, W) or (H, W, 3)
         Grey or RGB frames of one size. The flow is that of their luma.
     method : {"farneback", "tvl1", "quick_tvl1", "horn_schunck", "lucas_kanade"}
-        Hyphens may stand for the underscores. Farnebäck and TV-L1 work from coarse to fine and
-        follow large motion. Horn-Schunck follows about a pixel.
+        Hyphens may stand for the underscores. Horn-Schunck follows about a pixel. The others work
+        from coarse to fine, and follow large motion.
 
     Returns
     -------

@@ -141,3 +141,15 @@ def test_to_rgb_follows_the_layout(height, width, padding, orientation):
     expected = expected[:: -1 if flip_y else 1, :: -1 if flip_x else 1]
     frame = RawFrame(None, 0, (rows,), (rows.shape[1],), layout)
     np.testing.assert_array_equal(to_rgb(frame), expected)
+
+
+@pytest.mark.parametrize(("codec", "pixels"), [("qtrle", "rgb24"), ("libx264", "yuv420p")])
+def test_drawing_on_a_frame_changes_no_other(tmp_path, codec, pixels):
+    still = np.random.default_rng(0).integers(0, 256, (1, 48, 64, 3), np.uint8).repeat(9, axis=0)
+    path = write_video(tmp_path / "still.mov", still, codec, pix_fmt=pixels)
+    for video in (path, still):
+        expected = [frame.copy() for _, frame in read_video(video)]
+        for (_, frame), clean in zip(read_video(video), expected, strict=True):
+            np.testing.assert_array_equal(frame, clean)
+            frame[:] = 0
+    assert still.any()

@@ -13,7 +13,8 @@ struct Flow {
 };
 
 /// The flow of the luma from `first` to `second`, over the upright, cropped picture. Throws
-/// VideoError if a frame is not valid or their sizes differ, and ModelError for FlowMethod::given.
+/// VideoError if a frame is not valid or their sizes differ, and ModelError for a method that the
+/// core does not compute.
 GBHLFD_API Flow optical_flow(const Frame& first, const Frame& second,
                              FlowMethod method = FlowMethod::farneback);
 

@@ -5,7 +5,7 @@
 namespace gbhlfd {
 
 /// Lucas and Kanade, "An iterative image registration technique" (1981), for every pixel, with one
-/// step on each level of a small pyramid. It is rough, but a tenth of the cost of the other flows.
+/// step on each level of a small pyramid. It is rough, but the cheapest of the flows.
 ///
 /// With d0 the flow so far, J the second frame warped by it, g the gradient of (I + J) / 2 and <>
 /// the mean over a Gaussian window, the step minimises <(J - I + g . (d - d0))^2> + lambda |d -

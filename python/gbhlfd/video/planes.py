@@ -105,6 +105,8 @@ class PlaneReader:
             layout = self._top_down_layout
             self._top_down_layout = layout._replace(format="rgb", full_range=True, matrix="bt601")
             self._convert = partial(as_rgb, self._reformatter, layout)
+        elif self._rgb:
+            self._convert = _unshared
 
     def _measure_rows(self, frame: VideoFrame) -> None:
         self._line_size = frame.planes[0].line_size
@@ -144,6 +146,12 @@ def as_rgb(
         src_color_range=FULL_RANGE if layout.full_range else LIMITED_RANGE,
         threads=1,
     )
+
+
+def _unshared(picture: VideoFrame) -> VideoFrame:
+    """Copies a picture that the decoder still predicts others from."""
+    picture.make_writable()
+    return picture
 
 
 def _cheapest_format(source: VideoFormat) -> PixelFormat:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from gbhlfd.video.frame import Layout, RawFrame
 from gbhlfd.video.planes import FFMPEG_FORMATS, as_rgb
-from gbhlfd.video.source import Video, raw_frames
+from gbhlfd.video.source import Video, has_times, raw_frames
 
 if TYPE_CHECKING:
     from av import VideoFrame
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 def to_rgb(frame: RawFrame) -> NDArray[np.uint8]:
     """The frame as a new (H, W, 3) RGB array, upright and with square pixels."""
-    return _convert(frame, _upright_size(frame.layout), _new_reformatter())
+    return _convert(frame, _upright_size(frame.layout), _new_reformatter(), shared=True)
 
 
 def read_video(
@@ -32,11 +32,11 @@ def read_video(
     folders, which have none, default to 25.
     """
     reformatter = _new_reformatter()
-    size = None
+    size, shared = None, not has_times(video)
     with closing(raw_frames(video, fps=fps, start=start, end=end, rgb=True)) as frames:
         for frame in frames:
             size = size or _upright_size(frame.layout)
-            yield frame.seconds(), _convert(frame, size, reformatter)
+            yield frame.seconds(), _convert(frame, size, reformatter, shared=shared)
 
 
 def _new_reformatter() -> VideoReformatter:
@@ -51,14 +51,15 @@ def _upright_size(layout: Layout) -> tuple[int, int]:
 
 
 def _convert(
-    frame: RawFrame, upright_size: tuple[int, int], reformatter: VideoReformatter
+    frame: RawFrame, upright_size: tuple[int, int], reformatter: VideoReformatter, *, shared: bool
 ) -> NDArray[np.uint8]:
+    """The result never refers to planes that are ``shared`` with someone else."""
     layout = frame.layout
     size = upright_size[::-1] if layout.transpose else upright_size
     pixels: NDArray[Any]
     if layout.format == "rgb" and size == (layout.width, layout.height):
         rows = _rows(frame.planes[0], frame.strides[0])[: layout.height, : 3 * layout.width]
-        pixels = rows.reshape(layout.height, layout.width, 3).copy()
+        pixels = (rows.copy() if shared else rows).reshape(layout.height, layout.width, 3)
     else:
         pixels = as_rgb(reformatter, layout, _as_picture(frame), size).to_ndarray()
     if layout.transpose:

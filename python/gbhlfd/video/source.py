@@ -43,7 +43,7 @@ def raw_frames(
     `fps` replaces the video's own times. Without it, arrays and image folders have none, and
     `start` and `end` take them to be at 25 frames per second. Times and numbers are those of the
     whole video. A range without frames is a VideoError. With `rgb`, a file's 4:2:0 frames are
-    converted as `read_video` converts them.
+    converted as `read_video` converts them, and all its frames are the caller's to change.
     """
     name = video_name(video)
     check_fps(fps, name)
