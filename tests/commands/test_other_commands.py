@@ -102,3 +102,7 @@ def test_demo(command, refusal, monkeypatch):
     assert Path("kept/day.html").exists()
     Path("day.mp4").touch()
     assert "would replace day.mp4" in refusal("demo", ".")
+
+
+def test_version(command):
+    assert command("--version").out == f"gbhlfd {gbhlfd.__version__}\n"

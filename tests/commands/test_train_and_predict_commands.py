@@ -126,3 +126,13 @@ def test_hostile_labels_and_names_stay_text(command, sway_clips, sway_day, tmp_p
         assert "[2J" in out
         assert (out + err).replace("\n", "").isprintable()
         assert "two\nlines" not in out
+
+
+def test_a_folder_of_videos_stands_for_them_all(command, workspace):
+    (workspace / "clips" / "down" / "._1.mp4").write_text("A Mac's note on the file")
+    rows = json.loads(command("predict", "model.gbh", "clips", "--json").out)
+    paths, labels = sway.listed(workspace / "clips")
+    wanted = [(p, label) for p, label in zip(paths, labels, strict=True) if p.name[0] != "."]
+    assert [(workspace / row["path"], row["label"]) for row in rows] == wanted
+    command("detect", "model.gbh", "clips/across", "-o", "{name}.csv")
+    assert sorted(path.stem for path in workspace.glob("*.csv")) == ["0", "2", "4", "6"]

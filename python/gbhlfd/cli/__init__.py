@@ -4,9 +4,11 @@ import os
 import sys
 import warnings
 from contextlib import suppress
+from typing import Annotated
 
 import typer
 
+import gbhlfd
 from gbhlfd.cli import bench, cache, demo, detect, encode, evaluate, info, predict, show, train
 from gbhlfd.cli.terminal import say, warning_printer
 from gbhlfd.errors import GbhlfdError
@@ -34,6 +36,21 @@ for command in (
     app.command()(command)
 
 _INTERRUPTED = 130
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"gbhlfd {gbhlfd.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _before_any_command(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    pass
 
 
 def main() -> None:

@@ -9,7 +9,6 @@ from typer import Argument, Option
 
 from gbhlfd.cli import options
 from gbhlfd.cli.terminal import print_json, print_line, print_table, say
-from gbhlfd.errors import GbhlfdError
 
 if TYPE_CHECKING:
     from gbhlfd.model import Model
@@ -18,7 +17,7 @@ if TYPE_CHECKING:
 
 def bench(
     videos: Annotated[
-        list[Path] | None,
+        list[str] | None,
         Argument(
             metavar="[VIDEO]...", help="Files, or folders of them; synthetic clips by default."
         ),
@@ -43,7 +42,9 @@ def bench(
     from gbhlfd.model import Model
 
     with tempfile.TemporaryDirectory() as folder:
-        paths = _files(videos) if videos else _synthetic_clips(Path(folder))
+        paths = (
+            list(map(Path, options.videos_in(videos))) if videos else _synthetic_clips(Path(folder))
+        )
         if model_path:
             options.refuse_with_model(preset=presets or None, set=settings or None)
             models = {model_path.name: Model.load(model_path)}
@@ -78,18 +79,6 @@ def bench(
             ("Cost in decodes", *(f"{speed.decodes:.2f}" for speed in columns)),
         ]
     )
-
-
-def _files(videos: list[Path]) -> list[Path]:
-    from gbhlfd.labels.folders import has_video_suffix
-
-    files = []
-    for path in videos:
-        found = sorted(filter(has_video_suffix, path.rglob("[!.]*"))) if path.is_dir() else [path]
-        if not found:
-            raise GbhlfdError(f"{path} holds no video file")
-        files += found
-    return files
 
 
 def _synthetic_clips(folder: Path) -> list[Path]:

@@ -43,7 +43,11 @@ class Outputs:
 def detect(
     model_path: options.ModelPath,
     sources: Annotated[
-        list[str], Argument(metavar="SOURCE...", help="Videos, or one camera index or stream URL.")
+        list[str],
+        Argument(
+            metavar="SOURCE...",
+            help="Videos or folders of them, or one camera index or stream URL.",
+        ),
     ],
     output: Annotated[
         list[Path] | None,
@@ -76,6 +80,7 @@ def detect(
     model = Model.load(model_path)
     clip_options = options.clip_options(fps, crop, start, end)
     live = any(map(is_live, sources))
+    sources = options.videos_in(sources)
     if len(sources) > 1 and (live or gaze):
         raise GbhlfdError("a live source, or --gaze, goes with one source only")
     wanted = Outputs(output or [], scores)

@@ -126,6 +126,13 @@ def datasets_from(
     return [datasets[split - 1]]
 
 
+def videos_in(names: Sequence[str]) -> list[str]:
+    """A folder that holds video files stands for them all. Any other is one clip of images."""
+    from gbhlfd.labels.folders import videos_under
+
+    return [str(video) for name in names for video in videos_under(name) or [name]]
+
+
 def files_of(data: Path, datasets: Sequence[Dataset]) -> Iterator[Path]:
     """Everything that reading this data opens, so that no output replaces any of it."""
     yield data

@@ -13,7 +13,8 @@ from gbhlfd.errors import GbhlfdError, VideoError
 def predict(
     model_path: options.ModelPath,
     videos: Annotated[
-        list[str], Argument(metavar="VIDEO...", help="Files, or folders of numbered images.")
+        list[str],
+        Argument(metavar="VIDEO...", help="Files, or folders of videos or of numbered images."),
     ],
     as_json: options.AsJson = False,
     start: options.Start = None,
@@ -28,6 +29,7 @@ def predict(
     from gbhlfd.model import Model
 
     model = Model.load(model_path)
+    videos = options.videos_in(videos)
     if gaze is not None and len(videos) > 1:
         raise GbhlfdError("--gaze belongs to one video, but several were given")
     clip_options = options.clip_options(fps, crop, start, end)

@@ -7,6 +7,7 @@ from pathlib import Path
 from gbhlfd.errors import DatasetError, GbhlfdWarning
 from gbhlfd.labels.dataset import Sample, Split
 from gbhlfd.labels.listing import list_some
+from gbhlfd.labels.locator import exists
 from gbhlfd.labels.splits import SIDES, split_of
 from gbhlfd.labels.text import tidy_name
 from gbhlfd.video.images import IMAGE_SUFFIXES, is_numbered_image, natural_order
@@ -44,6 +45,14 @@ def subfolders(folder: Path) -> list[Path]:
 
 def has_video_suffix(name: str | Path) -> bool:
     return Path(name).suffix.lower() in _VIDEO_SUFFIXES
+
+
+def videos_under(name: str) -> list[Path]:
+    """The videos at any depth of a folder. Nothing for a file, or for one clip of images."""
+    folder = Path(name)
+    if not name or not exists(folder) or not folder.is_dir() or _is_image_clip(entries(folder)):
+        return []
+    return list(_clips(folder, [], set()))
 
 
 def read_class_folders(root: Path) -> list[Sample]:
