@@ -130,7 +130,7 @@ def videos_in(names: Sequence[str]) -> list[str]:
     """A folder that holds video files stands for them all. Any other is one clip of images."""
     from gbhlfd.labels.folders import videos_under
 
-    return [str(video) for name in names for video in videos_under(name) or [name]]
+    return [video for name in names for video in list(map(str, videos_under(name))) or [name]]
 
 
 def files_of(data: Path, datasets: Sequence[Dataset]) -> Iterator[Path]:
