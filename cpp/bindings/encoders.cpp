@@ -63,6 +63,15 @@ py::array_t<float> encode(const Mixture& mixture, const FloatArray& rows, bool b
     return to_array(std::move(vector));
 }
 
+py::array_t<float> mirror(const Codebooks& codebooks, const FloatArray& vector) {
+    std::vector<float> image(codebooks.vector_size());
+    if (!codebooks.recipe().mirror || static_cast<std::size_t>(vector.size()) != image.size()) {
+        throw ModelError("only a whole vector of a recipe with mirror=true has a mirror image");
+    }
+    codebooks.mirror(vector.data(), image.data());
+    return to_array(std::move(image));
+}
+
 std::unique_ptr<WindowEncoder> make_window_encoder(const std::shared_ptr<Codebooks>& codebooks,
                                                    int block_frames, int reach,
                                                    const py::object& flow,
@@ -86,7 +95,8 @@ void bind_encoders(py::module_& module) {
     py::class_<Codebooks, std::shared_ptr<Codebooks>>(module, "Codebooks")
         .def(py::init([](const Recipe& recipe, const NamedArrays& arrays) {
             return std::make_shared<Codebooks>(recipe, to_tensors(arrays));
-        }));
+        }))
+        .def("mirror", &mirror);
 
     py::class_<ClipEncoder> clip(module, "ClipEncoder");
     clip.def(py::init([](const std::shared_ptr<Codebooks>& codebooks, const py::object& flow) {

@@ -40,7 +40,7 @@ py::array_t<float> score_rows(const NamedArrays& arrays, const FloatArray& rows,
     std::vector<float> hidden;
     std::vector<float> scores;
     for (py::ssize_t row = 0; row < rows.shape(0); ++row) {
-        scorer.score(rows.data(row), hidden, scores);
+        scorer.score(rows.data(row), nullptr, hidden, scores);
         all.insert(all.end(), scores.begin(), scores.end());
     }
     return to_array(std::move(all), {rows.shape(0), classes});

@@ -11,7 +11,7 @@ from gbhlfd.jobs import Jobs
 from gbhlfd.learning import classifier, vector_store
 from gbhlfd.learning.calibration import fit_softmax
 from gbhlfd.learning.classifier import Examples, fit_classifier
-from gbhlfd.learning.folds import calibration_folds
+from gbhlfd.learning.folds import calibration_folds, with_edges
 from gbhlfd.learning.solvers import solve
 from gbhlfd.learning.vector_store import VectorStore
 
@@ -93,3 +93,10 @@ def test_folds_keep_sources_together_and_spread_every_class(rows):
         assert len(set(folds[members])) > 1 or members.sum() == 1
         if len(set(sources[members])) > 1:
             assert all(len(set(folds[members & (sources == s)])) == 1 for s in sources[members])
+
+
+def test_background_beside_an_action_is_held_out_with_it():
+    places = [(0, frame) for frame in range(0, 40, 5)] + [(1, 15)]
+    targets = np.array([[0, 0, 0, 1, 1, 0, 0, 0, 0]], bool).T
+    folds = with_edges(np.array([0, 0, 0, 1, 2, 3, 3, 3, 4]), targets, places, 10)
+    assert folds.tolist() == [0, 1, 1, 1, 2, 2, 2, 3, 4]

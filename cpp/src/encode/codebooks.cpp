@@ -1,6 +1,7 @@
 #include "encode/codebooks.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <utility>
 
 #include "pool/pooler.hpp"
@@ -19,6 +20,14 @@ Mixture read_mixture(const Tensors& tensors, const ChannelSpec& spec, const Bran
             values_of(tensors, spec.name + ".means", shape),
             fisher ? values_of(tensors, spec.name + ".variances", shape) : nullptr,
             {static_cast<float>(branch.temperature), static_cast<float>(branch.posterior_floor)}};
+}
+
+std::vector<float> read_parity(const Tensors& tensors, const ChannelSpec& spec) {
+    std::vector<float> signs(spec.dimensions);
+    const float* parity = values_of(tensors, spec.name + ".parity", {signs.size()});
+    std::transform(parity, parity + signs.size(), signs.begin(),
+                   [](float value) { return value < 0 ? -1.0F : 1.0F; });
+    return signs;
 }
 
 }  // namespace
@@ -41,7 +50,8 @@ Codebooks::Codebooks(Recipe recipe, const Tensors& tensors) : recipe_(std::move(
         const Normalisation normalisation{false, static_cast<float>(branch.power), branch.word_norm,
                                           static_cast<float>(spec.weight)};
         channels_.push_back({std::move(projection), std::move(offset),
-                             read_mixture(tensors, spec, branch), normalisation, vector_size_});
+                             read_mixture(tensors, spec, branch), normalisation, vector_size_,
+                             recipe_.mirror ? read_parity(tensors, spec) : std::vector<float>()});
         vector_size_ += spec.encoded_values;
     }
 }
@@ -78,6 +88,21 @@ void Codebooks::accumulate(int channel, simd::RowsView rows, Scratch& scratch,
 void Codebooks::encode(std::size_t channel, const Statistics& statistics, float* vector) const {
     const Channel& book = channels_[channel];
     write_super_vector(book.mixture, statistics, book.normalisation, vector + book.start);
+}
+
+void Codebooks::mirror(const float* vector, float* image) const {
+    for (const Channel& book : channels_) {
+        // Each word swaps with its twin, half the words away. Second moments keep their sign.
+        const std::size_t half = book.mixture.words() / 2 * book.parity.size();
+        const std::size_t end = book.start + super_vector_size(book.mixture);
+        for (std::size_t at = book.start; at < end; at += 2 * half) {
+            std::rotate_copy(vector + at, vector + at + half, vector + at + 2 * half, image + at);
+        }
+        for (float* word = image + book.start; word < image + book.start + 2 * half;
+             word += book.parity.size()) {
+            std::transform(book.parity.begin(), book.parity.end(), word, word, std::multiplies<>());
+        }
+    }
 }
 
 }  // namespace gbhlfd

@@ -31,6 +31,8 @@ class Codebooks {
                     Statistics& statistics) const;
     /// Writes the channel's stretch of the whole vector.
     void encode(std::size_t channel, const Statistics& statistics, float* vector) const;
+    /// Writes the vector that the mirrored video would give. The recipe must have `mirror`.
+    void mirror(const float* vector, float* image) const;
 
   private:
     struct Channel {
@@ -39,6 +41,7 @@ class Codebooks {
         Mixture mixture;
         Normalisation normalisation;
         std::size_t start;
+        std::vector<float> parity;
     };
 
     Recipe recipe_;

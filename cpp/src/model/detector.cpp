@@ -41,7 +41,7 @@ class Detector::State {
   private:
     void score(const Block& block, const Encoded& window) {
         const ModelData& model = model_.data();
-        model.scorer.score(window.vector.data(), hidden_, scores_);
+        model.score(window.vector.data(), scratch_, scores_);
         const bool possible = window.moved || model.behaviour.still_classes;
         for (std::size_t label = 0; label < scores_.size(); ++label) {
             const float evidence =
@@ -55,7 +55,7 @@ class Detector::State {
     bool refuse_short_;
     Segmenter segmenter_;
     WindowEncoder windows_;
-    std::vector<float> hidden_;
+    ModelData::Scratch scratch_;
     std::vector<float> scores_;
     std::int64_t next_number_ = 0;
 };

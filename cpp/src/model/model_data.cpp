@@ -69,12 +69,25 @@ ModelData::ModelData(Archive contents)
     if (sharpness <= 0 || codebooks->recipe().frame_rate == 0) {
         throw ModelError("a model needs a positive sharpness and frame rate");
     }
+    if (scorer.needs_mirror_image() && !codebooks->recipe().mirror) {
+        throw ModelError("the tensor 'output.either_way' needs a recipe with mirror=true");
+    }
+}
+
+void ModelData::score(const float* vector, Scratch& scratch, std::vector<float>& scores) const {
+    const float* image = nullptr;
+    if (scorer.needs_mirror_image()) {
+        scratch.mirror_image.resize(codebooks->vector_size());
+        codebooks->mirror(vector, scratch.mirror_image.data());
+        image = scratch.mirror_image.data();
+    }
+    scorer.score(vector, image, scratch.hidden, scores);
 }
 
 Result ModelData::classify(const float* vector, bool moved) const {
     Result result;
-    std::vector<float> hidden;
-    scorer.score(vector, hidden, result.scores);
+    Scratch scratch;
+    score(vector, scratch, result.scores);
     const auto best = std::max_element(result.scores.begin(), result.scores.end());
     result.class_index = static_cast<int>(best - result.scores.begin());
     result.label = classes[result.class_index];

@@ -25,6 +25,13 @@ struct ModelData : Pinned {
     /// Throws ModelError unless the archive's parts fit together.
     explicit ModelData(Archive contents);
 
+    struct Scratch {
+        simd::Aligned<float> mirror_image;
+        std::vector<float> hidden;
+    };
+
+    /// Allocates nothing once `scratch` and `scores` have been through it.
+    void score(const float* vector, Scratch& scratch, std::vector<float>& scores) const;
     [[nodiscard]] Result classify(const float* vector, bool moved) const;
 
     Archive archive;

@@ -18,22 +18,31 @@ Scorer::Scorer(const Tensors& tensors, std::size_t inputs, std::size_t classes) 
         inputs = hidden_.outputs;
     }
     output_ = read_layer("output", classes);
-}
-
-void Scorer::Layer::apply(const float* in, std::vector<float>& out) const {
-    out.resize(outputs);
-    for (std::size_t unit = 0; unit < outputs; ++unit) {
-        out[unit] = bias[unit] + simd::kernels().encode.dot(weights + unit * inputs, in, inputs);
+    if (hidden_.outputs == 0 && tensors.count("output.either_way") > 0) {
+        output_.either_way = values_of(tensors, "output.either_way", {classes});
     }
 }
 
-void Scorer::score(const float* vector, std::vector<float>& hidden,
+void Scorer::Layer::apply(const float* in, const float* image, std::vector<float>& out) const {
+    const auto dot = simd::kernels().encode.dot;
+    out.resize(outputs);
+    for (std::size_t unit = 0; unit < outputs; ++unit) {
+        const float* row = weights + unit * inputs;
+        float sum = dot(row, in, inputs);
+        if (image != nullptr && either_way != nullptr && either_way[unit] != 0) {
+            sum = std::max(sum, dot(row, image, inputs));
+        }
+        out[unit] = bias[unit] + sum;
+    }
+}
+
+void Scorer::score(const float* vector, const float* image, std::vector<float>& hidden,
                    std::vector<float>& scores) const {
-    hidden_.apply(vector, hidden);
+    hidden_.apply(vector, nullptr, hidden);
     for (float& unit : hidden) {
         unit = std::tanh(unit);
     }
-    output_.apply(hidden.empty() ? vector : hidden.data(), scores);
+    output_.apply(hidden.empty() ? vector : hidden.data(), image, scores);
 }
 
 std::vector<float> softmax(const std::vector<float>& scores, float sharpness) {

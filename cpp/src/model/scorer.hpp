@@ -14,8 +14,13 @@ class Scorer {
     /// Throws ModelError unless the tensors fit these sizes.
     Scorer(const Tensors& tensors, std::size_t inputs, std::size_t classes);
 
-    /// Allocates nothing once `hidden` and `scores` have been through it.
-    void score(const float* vector, std::vector<float>& hidden, std::vector<float>& scores) const;
+    /// Whether some class takes the better of a vector and its mirror image.
+    [[nodiscard]] bool needs_mirror_image() const { return output_.either_way != nullptr; }
+
+    /// Without an `image`, only the vector counts. Allocates nothing once `hidden` and `scores`
+    /// have been through it.
+    void score(const float* vector, const float* image, std::vector<float>& hidden,
+               std::vector<float>& scores) const;
 
   private:
     struct Layer {
@@ -23,8 +28,9 @@ class Scorer {
         const float* bias = nullptr;
         std::size_t inputs = 0;
         std::size_t outputs = 0;
+        const float* either_way = nullptr;
 
-        void apply(const float* in, std::vector<float>& out) const;
+        void apply(const float* in, const float* image, std::vector<float>& out) const;
     };
 
     Layer hidden_;

@@ -74,7 +74,7 @@ def assemble(
     still = (targets & ~moved[:, None]).sum(axis=0) > targets.sum(axis=0) / 2
     if labelled.all():
         nothing = np.zeros((1, codebooks.vector_size), np.float32)
-        empty = _core.score_rows(classifier.layers, nothing, len(classes))[0]
+        empty = _core.score_rows(classifier.layers, nothing, len(classes))[0] + classifier.by_chance
         # An empty vector is a hit for a still class, so that class is measured from the others'.
         empty[still] = empty.min()
         gain, offset = calibration.detection_without_background(scores, tested, empty)

@@ -70,19 +70,11 @@ class Codebooks:
         return Words(self.tensors[f"{channel}.means"], *optional)
 
     def mirror(self) -> MirrorBasis | None:
-        """How a vector changes when its video is mirrored: each word swaps with its twin."""
+        """How a vector changes when its video is mirrored."""
         if not self.recipe["mirror"]:
             return None
-        sources, signs, start = [], [], 0
-        for channel in self.recipe.core.channels():
-            words = len(self.words(channel.name).means)
-            index = np.arange(channel.encoded_values).reshape(-1, words, channel.dimensions)
-            sign = np.ones(index.shape)
-            sign[0] = self.projection(channel.name).parity  # Second moments keep their sign.
-            sources.append(start + np.roll(index, words // 2, axis=1).ravel())
-            signs.append(sign.ravel())
-            start += channel.encoded_values
-        return MirrorBasis(np.concatenate(sources), np.concatenate(signs))
+        image = self.core.mirror(np.arange(1, self.vector_size + 1, dtype=np.float32))
+        return MirrorBasis(np.abs(image).astype(int) - 1, np.sign(image))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Codebooks, (self.recipe, self.tensors)

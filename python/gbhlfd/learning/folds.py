@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Hashable, Sequence
 
 import numpy as np
+from scipy.spatial import KDTree
 
-from gbhlfd.learning.arrays import Indices
+from gbhlfd.learning.arrays import Flags, Indices
 
 FOLDS = 5
 
@@ -29,3 +30,16 @@ def calibration_folds(strata: Sequence[Hashable], sources: Sequence[str]) -> Ind
         # Each stratum starts at another fold, so that small ones do not all leave together.
         folds[indices] = (ranks * FOLDS // len(indices) + turn) % FOLDS
     return folds
+
+
+def with_edges(
+    folds: Indices, targets: Flags, places: Sequence[tuple[int, int]], reach: float
+) -> Indices:
+    """Moves background windows within ``reach`` frames of a labelled one into its fold.
+
+    They show that very action. Left in training, they would teach that it is background just when
+    it is held out. A place is a video's number and a frame's.
+    """
+    points, labelled = np.multiply(places, (2 * reach, 1)), targets.any(axis=1)
+    distances, nearest = KDTree(points[labelled]).query(points)
+    return np.where(~labelled & (distances <= reach), folds[labelled][nearest], folds)

@@ -20,7 +20,7 @@ from gbhlfd.learning.arrays import Floats
 from gbhlfd.learning.assembly import WindowShape, assemble, class_list
 from gbhlfd.learning.classifier import MOST_FOR_RIDGE_GRAM, Examples, fit_classifier
 from gbhlfd.learning.codebooks import Codebooks
-from gbhlfd.learning.folds import calibration_folds
+from gbhlfd.learning.folds import calibration_folds, with_edges
 from gbhlfd.learning.recordings import Recording, Stretch
 from gbhlfd.learning.sampling import fit_codebooks
 from gbhlfd.learning.vector_store import VectorStore
@@ -86,6 +86,7 @@ def train_from_intervals(
     ]
     kinds: list[Labels] = []
     sources: list[str] = []
+    places: list[tuple[int, int]] = []
     moved: list[bool] = []
     with VectorStore(codebooks.vector_size, codebooks.mirror()) as store:
         results = jobs.map("Encoding", partial(_encode, codebooks, window, cache), plans)
@@ -93,19 +94,21 @@ def train_from_intervals(
             if isinstance(result, VideoError):
                 note_skipped(result, skipped)
                 continue
-            for vector, (stretch, has_moved) in zip(
+            for vector, (stretch, has_moved, frame) in zip(
                 result["vectors"], result["facts"], strict=True
             ):
                 store.append(vector)
                 kinds.append(stretches[stretch].labels)
                 sources.append(f"{video:09} {stretch:09}")
+                places.append((video, frame))
                 moved.append(bool(has_moved))
         cache.prune()
         classes = _learnable_classes(kinds, {interval.label for interval in intervals})
         targets = np.array([[label in kind for label in classes] for kind in kinds])
-        examples = Examples(
-            store, np.arange(len(store)), targets, calibration_folds(kinds, sources)
-        )
+        # Patches reach about a block past the window in which they count.
+        seen_frames = (window.reach + 1.5) * window.block_frames
+        folds = with_edges(calibration_folds(kinds, sources), targets, places, seen_frames)
+        examples = Examples(store, np.arange(len(store)), targets, folds, overlap=True)
         classifier = fit_classifier(examples, codebooks.recipe, jobs)
     overlapping = any(
         len(s.labels) > 1 and s.end - s.start > window.block_frames / rate
@@ -164,6 +167,7 @@ def _encode(
 ) -> Arrays | VideoError:
     def compute() -> Arrays:
         vectors, facts = [], []
+        rate = codebooks.recipe["frame_rate"]
         owed: dict[float, float] = defaultdict(lambda: 0.5)
 
         def keep_some(start: float, end: float, vector: Floats, moved: bool) -> None:
@@ -173,7 +177,7 @@ def _encode(
             if owed[share] >= 1:
                 owed[share] -= 1
                 vectors.append(vector)
-                facts.append((stretch, moved))
+                facts.append((stretch, moved, round(start * rate)))
 
         encode_windows(plan.clip, codebooks, window, keep_some)
         return {"vectors": np.array(vectors), "facts": np.array(facts, dtype=int)}

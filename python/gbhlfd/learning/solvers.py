@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from scipy.linalg import cho_factor, cho_solve, cholesky, solve_triangular
@@ -37,19 +39,31 @@ class Dual:
         }
 
 
-def solve(gram: Floats, targets: Flags, recipe: Recipe, jobs: Jobs) -> Dual:
-    """A row of ``targets`` may have several classes, or none for background."""
+def solve(
+    gram: Floats, targets: Flags, recipe: Recipe, jobs: Jobs, given: Floats | float = 0
+) -> Dual:
+    """A row of ``targets`` may have several classes, or none for background.
+
+    For ridge, ``given`` is the part of each score that comes from elsewhere.
+    """
     gram = gram.astype(float)
     if recipe["classifier"] == "svm":
         return _svm(gram, targets, recipe["cost"], jobs)
     if recipe["classifier"] == "ridge":
-        return _ridge(gram, targets, recipe["cost"])
+        return _ridge(gram, 2.0 * targets - 1 - given, recipe["cost"])
     return _network(gram, targets, recipe["seed"])
 
 
 def ridge_penalty(cost: float) -> float:
     """Puts ``cost`` on the scale of an SVM with the squared hinge loss."""
     return 1 / (2 * cost)
+
+
+def regularised_solver(gram: Floats, cost: float) -> Callable[[Floats], Floats]:
+    """From wanted scores to coefficients, with one factorisation that overwrites ``gram``."""
+    _add_to_diagonal(gram, ridge_penalty(cost))
+    factor = cho_factor(gram.T, overwrite_a=True, check_finite=False)
+    return partial(cho_solve, factor, check_finite=False)
 
 
 def _svm(gram: Floats, targets: Flags, cost: float, jobs: Jobs) -> Dual:
@@ -67,12 +81,10 @@ def _svm(gram: Floats, targets: Flags, cost: float, jobs: Jobs) -> Dual:
     return Dual(np.column_stack(columns), np.array(biases))
 
 
-def _ridge(gram: Floats, targets: Flags, cost: float) -> Dual:
-    """The least-squares SVM: one factorisation serves every class. The bias is not penalised."""
-    _add_to_diagonal(gram, ridge_penalty(cost))
-    factor = cho_factor(gram.T, overwrite_a=True, check_finite=False)
-    for_targets = cho_solve(factor, 2.0 * targets - 1, check_finite=False)
-    for_ones = cho_solve(factor, np.ones(len(gram)), check_finite=False)
+def _ridge(gram: Floats, wanted: Floats, cost: float) -> Dual:
+    """The least-squares SVM. The bias is not penalised."""
+    solver = regularised_solver(gram, cost)
+    for_targets, for_ones = solver(wanted), solver(np.ones(len(gram)))
     bias = for_targets.sum(axis=0) / for_ones.sum()
     return Dual(for_targets - np.outer(for_ones, bias), bias)
 

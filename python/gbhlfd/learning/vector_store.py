@@ -29,6 +29,7 @@ class VectorStore:
         self.size = size
         self.mirror = mirror
         self.even = size if mirror is None else mirror.even
+        self._parts = [slice(self.even), slice(self.even, None)][: 1 if mirror is None else 2]
         self._in_memory: list[Floats] = []
         # It reaches the disk only with its first row.
         self._file = tempfile.SpooledTemporaryFile(1)  # noqa: SIM115
@@ -70,8 +71,7 @@ class VectorStore:
     def grams(self, rows: Indices, jobs: Jobs) -> tuple[Floats, Floats | None]:
         """The inner products of the even values and, with a mirror, of the odd ones."""
         blocks = list(self._blocks(len(rows)))
-        parts = [slice(self.even), slice(self.even, None)][: 1 if self.mirror is None else 2]
-        grams = [np.empty((len(rows), len(rows)), np.float32) for _ in parts]
+        grams = [np.empty((len(rows), len(rows)), np.float32) for _ in self._parts]
         rooms = Spares(lambda: np.empty((2, blocks[0].stop, self.size), np.float32))
 
         def fill(index: int) -> None:
@@ -80,18 +80,20 @@ class VectorStore:
                 left = self.read(rows[here], left_room)
                 for there in blocks[: index + 1]:
                     right = left if there is here else self.read(rows[there], right_room)
-                    for gram, part in zip(grams, parts, strict=True):
+                    for gram, part in zip(grams, self._parts, strict=True):
                         gram[here, there] = left[:, part] @ right[:, part].T
                         gram[there, here] = gram[here, there].T
 
         jobs.map_here(None, fill, range(len(blocks) - 1, -1, -1))
         return grams[0], None if self.mirror is None else grams[1]
 
-    def combine(self, rows: Indices, coefficients: Floats) -> Floats:
-        """``coefficients.T @ vectors``: one weight vector for each column."""
-        total = np.zeros((coefficients.shape[1], self.size), np.float32)
+    def combine(self, rows: Indices, for_even: Floats, for_odd: Floats) -> Floats:
+        """``coefficients.T @ vectors``: one weight vector for each column of the coefficients."""
+        total = np.zeros((for_even.shape[1], self.size), np.float32)
         for block in self._blocks(len(rows)):
-            total += coefficients[block].T.astype(np.float32) @ self.read(rows[block])
+            vectors = self.read(rows[block])
+            for part, coefficients in zip(self._parts, (for_even, for_odd), strict=False):
+                total[:, part] += coefficients[block].T.astype(np.float32) @ vectors[:, part]
         return total
 
     def _blocks(self, count: int) -> Iterable[slice]:
