@@ -32,6 +32,7 @@ INPUTS = {
 }
 HOUR = "An hour"
 MOST_ARRAY_FRAMES = 1000
+WARM_ROUNDS = 4
 
 
 def time_in_python(model_path, video):
@@ -44,11 +45,12 @@ def time_in_python(model_path, video):
         "decode": lambda: bare_decode([video]),
         "path": lambda: model.predict([clip(video)]),
     }
+    times = least_times(works, 3 if frames <= MOST_ARRAY_FRAMES else 1)
     if frames <= MOST_ARRAY_FRAMES:
         array = np.stack([frame for _, frame in gbhlfd.read_video(video)])
         array.tofile(video.with_suffix(".rgb"))
-        works["array"] = lambda: model.predict([clip(array)])
-    times = least_times(works, 3 if frames <= MOST_ARRAY_FRAMES else 1)
+        # Back to back, as in C++, so that no decoding in between empties the caches.
+        times |= least_times({"array": lambda: model.predict([clip(array)])}, WARM_ROUNDS)
     print(json.dumps({"frames": frames} | {name: frames / t for name, t in times.items()}))
 
 
@@ -98,7 +100,7 @@ class Table:
             frames = "--input", video.with_suffix(".rgb"), "--frames", rates["frames"]
             program = self.folder / "realtime_benchmark"
             line = program, model, *arguments, *frames, "--json"
-            runs = (json.loads(run(*line, GBHLFD_SIMD=level).output) for _ in range(2))
+            runs = (json.loads(run(*line, GBHLFD_SIMD=level).output) for _ in range(WARM_ROUNDS))
             rates["c++"] = max(figures["frames_per_second"] for figures in runs)
         columns = (rates.get(key) for key in ("decode", "command", "path", "array", "c++"))
         print_row(

@@ -66,7 +66,7 @@ class MovingSampler : public Sampler {
         const std::size_t tries = fitting > 0 ? tries_per_patch * wanted_ : 0;
         for (std::size_t tried = 0; tried < tries && chosen_.size() < wanted_; ++tried) {
             const Patch patch = draw(random, first + run, fitting);
-            if (std::min(motion.in(middle_of(patch)), motion.in(patch)) >= threshold) {
+            if (motion.in(middle_of(patch)) >= threshold && motion.in(patch) >= threshold) {
                 chosen_.push_back(patch);
             }
         }

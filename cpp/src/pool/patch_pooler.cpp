@@ -77,13 +77,10 @@ class PatchPooler : public Pooler {
         const int stride = stride_of(spec);
         for (std::size_t first = 0; first < patches.size(); first += batch_rows) {
             const std::size_t count = std::min<std::size_t>(batch_rows, patches.size() - first);
-            for (std::size_t index = 0; index < count; ++index) {
-                float* row = &rows_[index * stride];
-                readers_[channel].read(patches[first + index], row);
-                if (with_context_) {
-                    std::copy_n(context_.of(first + index).begin(), context_values,
-                                row + spec.histogram_values);
-                }
+            readers_[channel].read(&patches[first], count, rows_.data(), stride);
+            for (std::size_t index = 0; with_context_ && index < count; ++index) {
+                std::copy_n(context_.of(first + index).begin(), context_values,
+                            &rows_[index * stride + spec.histogram_values]);
             }
             sink.take(channels_.first + static_cast<int>(channel),
                       {rows_.data(), stride, static_cast<int>(count)}, &patches[first]);

@@ -91,13 +91,18 @@ std::vector<const IntegralPlanes*> PatchReader::planes() const {
     return all;
 }
 
-void PatchReader::read(const Patch& patch, float* out) {
-    if (part_model_) {
-        read_parts(patch, out);
-    } else {
-        read_grid(patch, out);
+void PatchReader::read(const Patch* patches, std::size_t count, float* rows, std::size_t stride) {
+    for (std::size_t index = 0; index < count; ++index) {
+        if (part_model_) {
+            read_parts(patches[index], rows + index * stride);
+        } else {
+            read_grid(patches[index], rows + index * stride);
+        }
     }
-    normalise(out);
+    // A pass of its own, so that reading one patch need not wait for the last one's cache misses.
+    for (std::size_t index = 0; index < count; ++index) {
+        normalise(rows + index * stride);
+    }
 }
 
 void PatchReader::read_grid(const Patch& patch, float* out) const {

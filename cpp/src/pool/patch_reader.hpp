@@ -16,8 +16,8 @@ class PatchReader {
 
     void add(const Fields& fields);
     void take_plane();
-    /// The patch must end at the newest plane. Writes the channel's `histogram_values`.
-    void read(const Patch& patch, float* out);
+    /// The patches must end at the newest plane. Writes a row of `histogram_values` for each.
+    void read(const Patch* patches, std::size_t count, float* rows, std::size_t stride);
 
     [[nodiscard]] std::vector<const IntegralPlanes*> planes() const;
 

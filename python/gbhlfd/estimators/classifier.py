@@ -141,7 +141,8 @@ class ActionClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return self
 
     def _model(self) -> Model:
-        check_is_fitted(self)
+        if not hasattr(self, "model_"):  # The full check takes as long as half a frame.
+            check_is_fitted(self)
         return self.model_
 
     def _predict(self, videos: Iterable[AnyVideo]) -> NDArray[np.float64]:
