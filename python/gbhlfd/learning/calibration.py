@@ -3,8 +3,6 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy.optimize import minimize_scalar
-from scipy.special import log_softmax
 
 from gbhlfd.learning.arrays import Flags, Floats
 
@@ -25,6 +23,9 @@ def fit_softmax(scores: Floats, targets: Flags, *, balanced: bool = False) -> So
     As in Platt's method the targets are a little soft, so that a few clips that are all right do
     not give certainty. A row without a class is background, whose score is zero.
     """
+    from scipy.optimize import minimize_scalar
+    from scipy.special import log_softmax
+
     if not targets.any(axis=1).all():
         scores = np.column_stack([scores, np.zeros(len(scores))])
         targets = np.column_stack([targets, ~targets.any(axis=1)])

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import numpy as np
-from scipy.linalg import solve
 
 from gbhlfd.jobs import Jobs, check_cancelled
 from gbhlfd.learning.arrays import Flags, Floats, Indices
@@ -46,6 +45,8 @@ class MinibatchRidge:
         )
 
     def _step(self, batch: Indices) -> None:
+        from scipy.linalg import solve
+
         check_cancelled()
         vectors = self._read(batch)
         residual = self._targets[batch] - (vectors @ self._weights.T + self.bias)

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable
 
 import numpy as np
-from scipy.special import log_softmax
 
 from gbhlfd.jobs import check_cancelled
 from gbhlfd.learning.arrays import Floats, Tensors
@@ -59,6 +58,8 @@ def fit_network(
     inputs: Floats, targets: Floats, hidden_units: int, epochs: int, random: np.random.RandomState
 ) -> Tensors:
     """Tanh units under a softmax, by cross-entropy. Rows of ``targets`` carry their weight."""
+    from scipy.special import log_softmax
+
     mean = inputs.mean(axis=0)
     spread = np.sqrt(np.mean(np.sum((inputs - mean) ** 2, axis=1))) or 1.0
     x = (inputs - mean) / spread

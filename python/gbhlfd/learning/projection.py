@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.linalg import block_diag
 
 from gbhlfd.learning.arrays import Floats
 from gbhlfd.learning.mirror import MirrorBasis
@@ -29,6 +28,8 @@ class Projection:
 
     def beside(self, other: "Projection") -> "Projection":
         """The projection of this one's inputs followed by the other's."""
+        from scipy.linalg import block_diag
+
         return Projection(
             block_diag(self.matrix, other.matrix),
             np.concatenate([self.offset, other.offset]),
@@ -44,6 +45,8 @@ def fit_projection(
     Even and odd values are then uncorrelated, so each kind gets a PCA of its own, and every
     component is exactly one or the other.
     """
+    from scipy.linalg import block_diag
+
     if mirror is None:
         axes, variances = _principal_axes(sample, dimensions, seed)
         parity = np.ones(len(axes))

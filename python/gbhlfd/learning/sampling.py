@@ -79,7 +79,7 @@ def fit_codebooks(
         work = partial(_sample_clip, timed, quota, describers, cache)
         results = jobs.map("Sampling descriptors", work, [clips[index] for index in missing])
         for index, result in zip(missing, results, strict=True):
-            # It takes half a second, in which this thread would only have waited for the jobs.
+            # It takes most of a second, in which this thread would only have waited for the jobs.
             import_module("sklearn.cluster")
             if isinstance(result, VideoError):
                 errors[index] = result

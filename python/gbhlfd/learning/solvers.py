@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
-from scipy.linalg import cho_factor, cho_solve, cholesky, solve_triangular
 
 from gbhlfd.jobs import Jobs
 from gbhlfd.learning.arrays import Flags, Floats, Tensors
@@ -61,6 +60,8 @@ def ridge_penalty(cost: float) -> float:
 
 def regularised_solver(gram: Floats, cost: float) -> Callable[[Floats], Floats]:
     """From wanted scores to coefficients, with one factorisation that overwrites ``gram``."""
+    from scipy.linalg import cho_factor, cho_solve
+
     _add_to_diagonal(gram, ridge_penalty(cost))
     factor = cho_factor(gram.T, overwrite_a=True, check_finite=False)
     return partial(cho_solve, factor, check_finite=False)
@@ -91,6 +92,8 @@ def _ridge(gram: Floats, wanted: Floats, cost: float) -> Dual:
 
 def _network(gram: Floats, targets: Flags, seed: int) -> Dual:
     """The rows of the Gram matrix's Cholesky factor are the vectors, in a basis of their span."""
+    from scipy.linalg import cholesky, solve_triangular
+
     _add_to_diagonal(gram, 0)
     coordinates = cholesky(gram, lower=True, overwrite_a=True)
     classes = targets.shape[1]
