@@ -1,4 +1,4 @@
-"""What each ingredient adds to `balanced`, found by taking it away.
+"""What each ingredient adds to `balanced`, found by taking it away, and what cheaper settings lose.
 
 Only the training side of J-HMDB split 1 is used. The classifier is cross-validated in five folds
 of whole source videos; the codebooks, which see no labels, are learnt once from all of that side.
@@ -6,17 +6,23 @@ of whole source videos; the codebooks, which see no labels, are learnt once from
 
 import argparse
 import json
+from contextlib import nullcontext
+from unittest.mock import patch
 
 import numpy as np
 from shared_data import data_folder, print_header, print_row
 from sklearn.model_selection import GroupKFold
 
 from gbhlfd import Clip, Recipe, read_datasets
+from gbhlfd.evaluation.speed import least_times
 from gbhlfd.jobs import Jobs
 from gbhlfd.learning.from_clips import training_set
 from gbhlfd.video import raw_frames
 
-BALANCED = Recipe("balanced")
+BALANCED, FAST = Recipe("balanced"), Recipe("fast")
+# No setting turns these off.
+TEMPLATES = "Templates for either way"
+TIMED_CLIPS = 40
 
 
 def only_branch(name):
@@ -35,12 +41,22 @@ CHANGES = {
     "The temperature": BALANCED.replace(temperature=1),
     "Context": BALANCED.replace(context=False),
     "Mirroring": BALANCED.replace(mirror=False),
+    TEMPLATES: BALANCED,
     "Per-word normalisation": BALANCED.replace(word_norm=False),
     "RootSIFT": BALANCED.replace(root_sift=False),
     "Whitening": BALANCED.replace(whiten=False),
     "Subtracting the camera's pan": BALANCED.replace(steady=False),
     "All patch lengths but 8 and 16 frames": BALANCED.replace(lengths=[4, 8]),
     "Ridge with rare classes lifted, for the SVM": BALANCED.replace(classifier="svm"),
+}
+CHEAPER = {
+    "`balanced`, `main.short_side=96`": BALANCED.replace(**{"main.short_side": 96}),
+    "`balanced`, `main.patches=6000`": BALANCED.replace(**{"main.patches": 6000}),
+    "`balanced`, `words=96`": BALANCED.replace(words=96),
+    "`fast`": FAST,
+    "`fast`, `short_side=64`, `smallest_size=12`": FAST.replace(short_side=64, smallest_size=12),
+    "`fast`, `patches=3000`": FAST.replace(patches=3000),
+    "`fast`, `words=64`": FAST.replace(words=64),
 }
 
 
@@ -58,7 +74,7 @@ def decoded(path):
 
 
 def cross_validate(clips, labels, sources, recipe):
-    """Accuracy, and the mean of -log(the probability of the right class)."""
+    """Accuracy, the mean of -log(the probability of the right class), and seconds per frame."""
     jobs, right, losses = Jobs(-1), [], []
     with training_set(clips, labels, recipe, jobs, groups=sources) as encoded:
         store = encoded.store
@@ -73,23 +89,31 @@ def cross_validate(clips, labels, sources, recipe):
                 )
                 right.append(probabilities.argmax() == truth)
                 losses.append(-np.log(probabilities[truth]))
-    return 100 * np.mean(right), np.mean(losses)
+    timed = clips[:: len(clips) // TIMED_CLIPS]
+    seconds = least_times({"": lambda: list(model.predict(timed, Jobs()))}, 3)[""]
+    return 100 * np.mean(right), np.mean(losses), seconds / sum(len(c.video) for c in timed)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seeds", type=int, default=1)
+    parser.add_argument("--seeds", type=int, default=2)
     seeds = range(parser.parse_args().seeds)
     dataset = read_datasets(data_folder() / "jhmdb_split1.csv")[0]
     samples = [sample for sample in dataset.samples if sample.split == "train"]
     clips, labels = [decoded(s.path) for s in samples], [s.label for s in samples]
     # HMDB names a clip SOURCE_LABEL_TAGS.
     sources = [sample.path.name.rpartition(f"_{sample.label}_")[0] for sample in samples]
-    print_header("Taken away", "Accuracy", "Log loss")
-    for name, recipe in CHANGES.items():
-        runs = [cross_validate(clips, labels, sources, recipe.replace(seed=seed)) for seed in seeds]
-        accuracy, loss = np.mean(runs, axis=0)
-        print_row(name, f"{accuracy:.1f}", f"{loss:.2f}")
+    for title, recipes in (("Taken away", CHANGES), ("Settings", CHEAPER)):
+        print_header(title, "Accuracy", "Log loss", "µs per frame")
+        for name, recipe in recipes.items():
+            no_templates = patch("gbhlfd.learning.classifier.fit_templates", return_value=None)
+            with no_templates if name == TEMPLATES else nullcontext():
+                runs = [
+                    cross_validate(clips, labels, sources, recipe.replace(seed=s)) for s in seeds
+                ]
+            accuracy, loss, _ = np.mean(runs, axis=0)
+            cost = 1e6 * min(seconds for *_, seconds in runs)
+            print_row(name, f"{accuracy:.1f}", f"{loss:.2f}", f"{cost:.0f}")
 
 
 if __name__ == "__main__":

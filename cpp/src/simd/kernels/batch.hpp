@@ -74,6 +74,13 @@ XSIMD_INLINE int lowest_bit(std::uint64_t mask) {
 #endif
 }
 
+/// Asks for memory that will soon be read.
+XSIMD_INLINE void prefetch([[maybe_unused]] const void* address) {
+#ifndef _MSC_VER
+    __builtin_prefetch(address);
+#endif
+}
+
 /// 0, 1, 2, ... across the lanes.
 XSIMD_INLINE Floats lane_numbers() {
     static constexpr float numbers[widest] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};

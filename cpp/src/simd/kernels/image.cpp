@@ -6,11 +6,15 @@ namespace {
 
 constexpr int quarters = 4;
 constexpr int span = quarters * lanes;
+/// Samples between the ones that are read and the ones that are prefetched.
+constexpr int lead = 128;
 
 /// Reads a span of bytes as four batches: byte 0 of each word, byte 1 of each word, and so on.
 /// That needs no widening shuffle, and the transposition that follows restores the order for free.
 struct ByteSource {
     using Sample = std::uint8_t;
+    /// A caller's frame is seldom in the cache, and the CPU cannot follow so many rows at once.
+    static constexpr bool is_cold = true;
 
     static XSIMD_INLINE void read(const Sample* samples, Floats (&out)[quarters]) {
         const auto words = xsimd::bitwise_cast<std::uint32_t>(
@@ -29,6 +33,7 @@ struct ByteSource {
 
 struct FloatSource {
     using Sample = float;
+    static constexpr bool is_cold = false;
 
     static XSIMD_INLINE void read(const Sample* samples, Floats (&out)[quarters]) {
         for (int quarter = 0; quarter < quarters; ++quarter) {
@@ -46,15 +51,24 @@ void filter(const typename Source::Sample* rows, std::ptrdiff_t stride, TapsView
     for (int group = 0; group < taps.outputs; group += lanes) {
         for (int next = 0; next < columns; next += span) {
             const int x = Source::start(next, columns);
+            const bool wraps = x + lead >= columns;
+            const int later_x = wraps ? smaller(x + lead - columns, columns - 1) : x + lead;
             Floats tiles[quarters][lanes];
             for (int lane = 0; lane < lanes; ++lane) {
                 const std::ptrdiff_t output = smaller(group + lane, taps.outputs - 1);
                 const float* weights = taps.weights + output * taps.count;
                 const auto* samples = rows + taps.first[output] * stride + x;
+                const int later = smaller(group + lane + (wraps ? lanes : 0), taps.outputs - 1);
+                const auto* later_samples = rows + taps.first[later] * stride + later_x;
                 Floats sums[quarters] = {0.F, 0.F, 0.F, 0.F};
-                for (int tap = 0; tap < taps.count; ++tap) {
+                // Lanes past the last output only pad the row.
+                const int count = group + lane < taps.outputs ? taps.count : 0;
+                for (int tap = 0; tap < count; ++tap) {
                     Floats values[quarters];
                     Source::read(samples + tap * stride, values);
+                    if constexpr (Source::is_cold) {
+                        prefetch(later_samples + tap * stride);
+                    }
                     for (int quarter = 0; quarter < quarters; ++quarter) {
                         sums[quarter] =
                             xsimd::fma(values[quarter], Floats(weights[tap]), sums[quarter]);
