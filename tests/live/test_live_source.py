@@ -1,102 +1,22 @@
 import io
 import itertools
-import re
 import signal
-import socket
 import subprocess
 import sys
-import threading
 import time
 import traceback
-from contextlib import suppress
 from types import SimpleNamespace
 
-import av
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from PIL import Image
 
 from gbhlfd.errors import GbhlfdError, VideoError
-from gbhlfd.live import LiveSource, is_live
-from gbhlfd.live.address import safe_name
-from gbhlfd.live.backlog import Backlog, Schedule
-from gbhlfd.video import Layout, RawFrame, to_rgb
+from gbhlfd.live import LiveSource
+from gbhlfd.video import to_rgb
+from live.responses import FPS, OK, UNAVAILABLE, as_file, sending, transport_stream
 
 pytestmark = pytest.mark.filterwarnings("ignore::gbhlfd.errors.GbhlfdWarning")
-
-FPS = 50
-OK = b"HTTP/1.1 200 OK\r\n"
-
-
-def transport_stream(frames, level=0):
-    """MPEG-TS as a piece of bytes per frame, in which each frame is a little lighter."""
-    buffer = io.BytesIO()
-    with av.open(buffer, "w", "mpegts") as container:
-        stream = container.add_stream("h264", FPS, {"tune": "zerolatency", "g": "10"})
-        stream.width, stream.height = 64, 48
-        for number in range(frames):
-            pixels = np.full((48, 64, 3), (level + number) % 256, np.uint8)
-            container.mux(stream.encode(av.VideoFrame.from_ndarray(pixels, format="rgb24")))
-        container.mux(stream.encode(None))
-    data = buffer.getvalue()
-    with av.open(io.BytesIO(data)) as container:
-        starts = [packet.pos for packet in container.demux() if packet.size]
-    return [data[a:b] for a, b in itertools.pairwise([0, *starts[1:], len(data)])]
-
-
-def sending(pieces, *, burst=0, header=OK, then_stall=False, rate=FPS):
-    """A server's part in one connection: `burst` pieces at once, and the rest in real time."""
-
-    def respond(connection, finished):
-        if header:
-            connection.recv(65536)
-            connection.sendall(header + b"\r\n")
-        began = time.monotonic()
-        for number, piece in enumerate(pieces):
-            finished.wait(began + (number - burst) / rate - time.monotonic())
-            connection.sendall(piece)
-        if then_stall:
-            finished.wait()
-
-    return respond
-
-
-def as_file(pieces, missing=0):
-    length = sum(map(len, pieces)) + missing
-    return sending(pieces, burst=len(pieces), header=OK + b"Content-Length: %d\r\n" % length)
-
-
-UNAVAILABLE = sending([], header=b"HTTP/1.1 503 Service Unavailable\r\n")
-
-
-@pytest.fixture
-def serve():
-    """Answers one connection on loopback with each response in turn, then refuses any more."""
-    finished = threading.Event()
-
-    def answer(connection, respond):
-        with connection, suppress(OSError):
-            respond(connection, finished)
-
-    def listen(listener, responses):
-        with listener, suppress(OSError):
-            for respond in responses:
-                arguments = (listener.accept()[0], respond)
-                threading.Thread(target=answer, args=arguments, daemon=True).start()
-
-    def start(*responses, scheme="http"):
-        listener = socket.create_server(("127.0.0.1", 0))
-        listener.settimeout(20)
-        url = f"{scheme}://admin:s3cret@127.0.0.1:{listener.getsockname()[1]}/live"
-        threading.Thread(target=listen, args=(listener, responses), daemon=True).start()
-        return url
-
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("no_proxy", "127.0.0.1")
-        yield start
-    finished.set()
 
 
 def read_all(url, pause=0.0, **options):
@@ -106,36 +26,6 @@ def read_all(url, pause=0.0, **options):
             frames.append(frame)
             time.sleep(pause)
     return source, frames
-
-
-def test_what_counts_as_live(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    assert all(map(is_live, ["0", "12", "rtsp://127.0.0.1/a", "HTTP://127.0.0.1/" + "a" * 300]))
-    assert not any(map(is_live, ["", "a.mp4", "-1", "²", "http", "file:///a.mp4", "concat:a|b"]))
-    (tmp_path / "0").touch()
-    assert not is_live("0")
-
-
-@pytest.mark.parametrize(
-    ("source", "name"),
-    [
-        ("2", "camera 2"),
-        ("rtsp://camera:554/a?channel=1", "rtsp://camera:554/a?channel=1"),
-        ("rtsp://admin:p@ss/w#rd@camera/a", "rtsp://***@camera/a"),
-        ("rtsp://admin:key=1@camera/a", "rtsp://***"),
-        ("http://camera/a?user=u&Password=x&n=1", "http://camera/a?user=u&Password=***&n=1"),
-        ("srt://camera:9?passphrase=x", "srt://camera:9?passphrase=***"),
-        ("rtsp://camera/user=u_password=x_channel=1", "rtsp://camera/user=u_password=***"),
-    ],
-)
-def test_names_hide_secrets(source, name):
-    assert safe_name(source) == name
-
-
-@given(st.text("XYZ@/:#?=% ", min_size=1))
-def test_no_part_of_a_password_shows(password):
-    for url in (f"rtsp://u:{password}@camera/a", f"http://camera/a?pwd={password}&n=1"):
-        assert not re.search("[XYZ]", safe_name(url))
 
 
 def test_a_file_loses_nothing_even_to_a_slow_consumer(serve):
@@ -297,25 +187,3 @@ def test_bad_arguments_are_refused():
         LiveSource("day.mp4")
     with pytest.raises(GbhlfdError, match="max_lag"):
         LiveSource("0", max_lag=0)
-
-
-def test_the_backlog_holds_few_large_frames():
-    backlog = Backlog(max_lag=0.5)
-    frames = [RawFrame(0, number, (), (), Layout(3840, 2160, "yuv420")) for number in range(4)]
-    assert [backlog.offer(frame, np.inf) for frame in frames] == [True, True, True, False]
-    assert backlog.offer(frames[3], np.inf, evict=True)
-    assert (backlog.dropped, backlog.take().number) == (1, 1)
-
-
-def test_the_schedule_spreads_a_burst_and_then_returns_to_the_live_edge():
-    schedule = Schedule()
-    assert [schedule.due(n / 10, 100, 0) for n in range(21)][-1] == pytest.approx(102)
-    paced = [schedule.due(2 + n / 10, 100 + n / 10, 0.1) for n in range(1, 51)]
-    assert paced[-1] == pytest.approx(105)
-
-
-def test_a_stall_is_forgiven_to_the_source_but_not_to_the_consumer():
-    for waited, due in ((5, 105), (0, 100.1)):
-        schedule = Schedule()
-        schedule.due(0, 100, 0)
-        assert schedule.due(0.1, 105, waited) == pytest.approx(due)

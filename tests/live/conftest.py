@@ -1,0 +1,33 @@
+import socket
+import threading
+from contextlib import suppress
+
+import pytest
+
+
+@pytest.fixture
+def serve():
+    """Answers one connection on loopback with each response in turn, then refuses any more."""
+    finished = threading.Event()
+
+    def answer(connection, respond):
+        with connection, suppress(OSError):
+            respond(connection, finished)
+
+    def listen(listener, responses):
+        with listener, suppress(OSError):
+            for respond in responses:
+                arguments = (listener.accept()[0], respond)
+                threading.Thread(target=answer, args=arguments, daemon=True).start()
+
+    def start(*responses, scheme="http"):
+        listener = socket.create_server(("127.0.0.1", 0))
+        listener.settimeout(20)
+        url = f"{scheme}://admin:s3cret@127.0.0.1:{listener.getsockname()[1]}/live"
+        threading.Thread(target=listen, args=(listener, responses), daemon=True).start()
+        return url
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("no_proxy", "127.0.0.1")
+        yield start
+    finished.set()
