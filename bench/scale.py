@@ -1,7 +1,6 @@
 """Time and peak memory of whole commands: start-up, training, jobs, long videos and many clips."""
 
 import argparse
-import os
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from itertools import product
@@ -93,16 +92,12 @@ def many_clips(folder):
             label = (actions.index(sources[index].parent.name) * 5 + index % 5) % UCF101_CLASSES
             (clips / f"c{label}").mkdir(parents=True, exist_ok=True)
             (clips / f"c{label}" / f"{index}-{copy}-{number}.avi").symlink_to(sources[index])
-        result = run(
-            *GBHLFD,
-            "train",
-            clips,
-            "-o",
-            folder / "m.gbh",
-            GBHLFD_CACHE_GIB="0",
-            GBHLFD_CACHE=str(folder / "cache"),
-        )
-        report(f"`train`, {count:,} clips, `balanced`, {os.cpu_count()} jobs", result)
+        for jobs in (2, 1):
+            command = "train", clips, "-o", folder / "m.gbh", "--jobs", jobs
+            result = run(
+                *GBHLFD, *command, GBHLFD_CACHE_GIB="0", GBHLFD_CACHE=str(folder / "cache")
+            )
+            report(f"`train`, {count:,} clips, `balanced`, `--jobs {jobs}`", result)
 
 
 PARTS = {part.__name__: part for part in (start_up, training, long_videos, many_clips)}

@@ -27,14 +27,14 @@ def clusters(counts, *, size=400, likeness=0.3, seed=0):
     return vectors.astype(np.float32), labels[:, None] == np.arange(len(counts))
 
 
-def train(vectors, targets, **settings):
+def train(vectors, targets, job_count=1, **settings):
     with VectorStore(vectors.shape[1], None) as store:
         for vector in vectors:
             store.append(vector)
         rows = np.arange(len(vectors))
         folds = calibration_folds(targets.argmax(axis=1).tolist(), [f"{row:06}" for row in rows])
         fitted = fit_classifier(
-            Examples(store, rows, targets, folds), Recipe("fast", **settings), Jobs()
+            Examples(store, rows, targets, folds), Recipe("fast", **settings), Jobs(job_count)
         )
     return lambda rows: rows @ fitted.layers["output.weights"].T + fitted.layers["output.bias"]
 
@@ -62,6 +62,14 @@ def test_batches_from_disk_reach_the_same_classifier_as_the_gram_matrix(monkeypa
     monkeypatch.setattr(classifier, "MOST_FOR_RIDGE_GRAM", 100)
     monkeypatch.setattr(vector_store, "_MEMORY_BYTES", 300 * 4 * 4000)
     np.testing.assert_allclose(train(vectors, targets)(others), exact, atol=0.03)
+
+
+def test_batches_give_the_same_classifier_on_any_number_of_jobs(monkeypatch):
+    vectors, targets = clusters([300] * 3, size=1001)
+    monkeypatch.setattr(classifier, "MOST_FOR_RIDGE_GRAM", 100)
+    monkeypatch.setattr(vector_store, "_MEMORY_BYTES", 300 * 4 * 1001)
+    alone, shared = (train(vectors, targets, count)(vectors) for count in (1, 3))
+    np.testing.assert_array_equal(alone, shared)
 
 
 def test_a_rare_class_is_not_drowned():

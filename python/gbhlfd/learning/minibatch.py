@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
+from itertools import pairwise
+
 import numpy as np
 
 from gbhlfd.jobs import Jobs, check_cancelled
@@ -10,6 +13,17 @@ from gbhlfd.learning.vector_store import VectorStore
 
 _BATCH_ROWS = 512
 _EPOCHS = 4
+# Jobs share a batch by columns. The split ignores their number, and so does the rounding.
+_COLUMN_BLOCKS = 4
+
+
+@dataclass
+class _Block:
+    """Some columns of the weights, and the same columns of the batch that was read last."""
+
+    columns: slice
+    weights: Floats
+    vectors: Floats
 
 
 class MinibatchRidge:
@@ -22,49 +36,65 @@ class MinibatchRidge:
         self, store: VectorStore, rows: Indices, targets: Flags, odd_weight: float, penalty: float
     ) -> None:
         self._store, self._rows, self._penalty = store, rows, penalty
-        self._odd_scale = np.float32(np.sqrt(odd_weight))
+        self._scale = np.ones(store.size, np.float32)
+        self._scale[store.even :] = np.sqrt(odd_weight)
         self._targets = 2 * targets.astype(np.float32) - 1
         self._coefficients = np.zeros_like(self._targets)
-        self._weights = np.zeros((targets.shape[1], store.size), np.float32)
+        edges = np.linspace(0, store.size, _COLUMN_BLOCKS + 1).astype(int).tolist()
+        self._blocks = [
+            _Block(
+                slice(first, end),
+                np.zeros((targets.shape[1], end - first), np.float32),
+                np.empty((_BATCH_ROWS, end - first), np.float32),
+            )
+            for first, end in pairwise(edges)
+        ]
         self.bias = self._targets.mean(axis=0)
 
     @property
     def weights(self) -> Floats:
         """For vectors as the store holds them."""
-        return self._scaled(self._weights.copy())
+        return np.hstack([block.weights for block in self._blocks]) * self._scale
 
     def train(self, samples: Indices, seed: int, jobs: Jobs) -> None:
         """Goes on from where the last call ended."""
         random = np.random.default_rng(seed)
         batches = [b for _ in range(_EPOCHS) for b in _batches(random.permutation(samples))]
-        Jobs(1, jobs.progress).map_here("Training the classifier", self._step, batches)
+        change = self._targets[:0]
+        for done, batch in enumerate(batches):
+            jobs.report("Training the classifier", done, len(batches))
+            change = self._solve(batch, *self._advance(change, batch, jobs))
+        self._advance(change, samples[:0], jobs)
+        jobs.report("Training the classifier", len(batches), len(batches))
 
     def scores(self, samples: Indices) -> Floats:
+        weights = self.weights.T
         return np.concatenate(
-            [self._read(b) @ self._weights.T + self.bias for b in _batches(samples)]
+            [self._store.read(self._rows[b]) @ weights + self.bias for b in _batches(samples)]
         )
 
-    def _step(self, batch: Indices) -> None:
+    def _advance(self, change: Floats, batch: Indices, jobs: Jobs) -> tuple[Floats, Floats]:
+        """Applies the last batch's change, and gives the next one's scores and Gram matrix."""
+
+        def advance(block: _Block) -> tuple[Floats, Floats]:
+            check_cancelled()
+            block.weights += change.T @ block.vectors[: len(change)]
+            vectors = self._store.read(self._rows[batch], block.vectors, block.columns)
+            vectors *= self._scale[block.columns]
+            return vectors @ block.weights.T, vectors @ vectors.T
+
+        scores, grams = zip(*jobs.map_here(None, advance, self._blocks), strict=True)
+        return np.sum(scores, axis=0) + self.bias, np.sum(grams, axis=0, dtype=float) + 1
+
+    def _solve(self, batch: Indices, scores: Floats, gram: Floats) -> Floats:
         from scipy.linalg import solve
 
-        check_cancelled()
-        vectors = self._read(batch)
-        residual = self._targets[batch] - (vectors @ self._weights.T + self.bias)
-        residual -= self._penalty * self._coefficients[batch]
-        gram = (
-            (vectors @ vectors.T).astype(float) + 1 + max(self._penalty, 1e-3) * np.eye(len(batch))
-        )
-        change = solve(gram, residual, assume_a="pos").astype(np.float32)
+        residual = self._targets[batch] - scores - self._penalty * self._coefficients[batch]
+        gram[np.diag_indices_from(gram)] += max(self._penalty, 1e-3)
+        change: Floats = solve(gram, residual, assume_a="pos").astype(np.float32)
         self._coefficients[batch] += change
-        self._weights += change.T @ vectors
         self.bias += change.sum(axis=0)
-
-    def _read(self, batch: Indices) -> Floats:
-        return self._scaled(self._store.read(self._rows[batch]))
-
-    def _scaled(self, vectors: Floats) -> Floats:
-        vectors[:, self._store.even :] *= self._odd_scale
-        return vectors
+        return change
 
 
 def _batches(samples: Indices) -> list[Indices]:

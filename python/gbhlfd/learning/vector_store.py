@@ -20,6 +20,7 @@ _BLOCK_BYTES = 2**27
 _BLOCK_ROWS = (64, 512)
 # Enough for jobs to share a small Gram matrix evenly.
 _FEWEST_BLOCKS = 4
+_ALL = slice(None)
 
 
 class VectorStore:
@@ -56,15 +57,17 @@ class VectorStore:
             self._file.write(row.data)
         self._count += 1
 
-    def read(self, rows: Indices, room: Floats | None = None) -> Floats:
+    def read(self, rows: Indices, room: Floats | None = None, columns: slice = _ALL) -> Floats:
         """``room`` is an array of at least as many rows, to be used again."""
-        block = np.empty((len(rows), self.size), np.float32) if room is None else room[: len(rows)]
+        first, end, _ = columns.indices(self.size)
+        shape = len(rows), end - first
+        block = np.empty(shape, np.float32) if room is None else room[: len(rows)]
         for row, out in zip(rows.tolist(), block, strict=True):
             if row < len(self._in_memory):
-                out[:] = self._in_memory[row]
+                out[:] = self._in_memory[row][columns]
                 continue
             with self._lock:
-                self._file.seek((row - len(self._in_memory)) * out.nbytes)
+                self._file.seek(((row - len(self._in_memory)) * self.size + first) * out.itemsize)
                 self._file.readinto(out.data.cast("B"))
         return block
 
