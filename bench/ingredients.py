@@ -74,7 +74,7 @@ def decoded(path):
 
 
 def cross_validate(clips, labels, sources, recipe):
-    """Accuracy, the mean of -log(the probability of the right class), and seconds per frame."""
+    """Accuracy, the mean of -log(the probability of the right class), and the last fold's model."""
     jobs, right, losses = Jobs(-1), [], []
     with training_set(clips, labels, recipe, jobs, groups=sources) as encoded:
         store = encoded.store
@@ -89,31 +89,38 @@ def cross_validate(clips, labels, sources, recipe):
                 )
                 right.append(probabilities.argmax() == truth)
                 losses.append(-np.log(probabilities[truth]))
+    return 100 * np.mean(right), np.mean(losses), model
+
+
+def microseconds_per_frame(models, clips):
+    """The models take turns, so that a busy moment of the machine does not fall on one of them."""
     timed = clips[:: len(clips) // TIMED_CLIPS]
-    seconds = least_times({"": lambda: list(model.predict(timed, Jobs()))}, 3)[""]
-    return 100 * np.mean(right), np.mean(losses), seconds / sum(len(c.video) for c in timed)
+    works = {name: lambda m=model: list(m.predict(timed, Jobs())) for name, model in models.items()}
+    frames = sum(len(clip.video) for clip in timed)
+    return {name: 1e6 * seconds / frames for name, seconds in least_times(works, 8).items()}
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seeds", type=int, default=2)
+    parser.add_argument("--seeds", type=int, default=4)
     seeds = range(parser.parse_args().seeds)
     dataset = read_datasets(data_folder() / "jhmdb_split1.csv")[0]
     samples = [sample for sample in dataset.samples if sample.split == "train"]
     clips, labels = [decoded(s.path) for s in samples], [s.label for s in samples]
     # HMDB names a clip SOURCE_LABEL_TAGS.
     sources = [sample.path.name.rpartition(f"_{sample.label}_")[0] for sample in samples]
-    for title, recipes in (("Taken away", CHANGES), ("Settings", CHEAPER)):
+    figures, models = {}, {}
+    for name, recipe in (CHANGES | CHEAPER).items():
+        no_templates = patch("gbhlfd.learning.classifier.fit_templates", return_value=None)
+        with no_templates if name == TEMPLATES else nullcontext():
+            runs = [cross_validate(clips, labels, sources, recipe.replace(seed=s)) for s in seeds]
+        figures[name], models[name] = np.mean([run[:2] for run in runs], axis=0), runs[0][2]
+    costs = microseconds_per_frame(models, clips)
+    for title, names in (("Taken away", CHANGES), ("Settings", CHEAPER)):
         print_header(title, "Accuracy", "Log loss", "µs per frame")
-        for name, recipe in recipes.items():
-            no_templates = patch("gbhlfd.learning.classifier.fit_templates", return_value=None)
-            with no_templates if name == TEMPLATES else nullcontext():
-                runs = [
-                    cross_validate(clips, labels, sources, recipe.replace(seed=s)) for s in seeds
-                ]
-            accuracy, loss, _ = np.mean(runs, axis=0)
-            cost = 1e6 * min(seconds for *_, seconds in runs)
-            print_row(name, f"{accuracy:.1f}", f"{loss:.2f}", f"{cost:.0f}")
+        for name in names:
+            accuracy, loss = figures[name]
+            print_row(name, f"{accuracy:.1f}", f"{loss:.2f}", f"{costs[name]:.0f}")
 
 
 if __name__ == "__main__":
