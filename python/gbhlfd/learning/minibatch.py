@@ -61,11 +61,13 @@ class MinibatchRidge:
         random = np.random.default_rng(seed)
         batches = [b for _ in range(_EPOCHS) for b in _batches(random.permutation(samples))]
         change = self._targets[:0]
-        for done, batch in enumerate(batches):
-            jobs.report("Training the classifier", done, len(batches))
+
+        def step(batch: Indices) -> None:
+            nonlocal change
             change = self._solve(batch, *self._advance(change, batch, jobs))
-        self._advance(change, samples[:0], jobs)
-        jobs.report("Training the classifier", len(batches), len(batches))
+
+        Jobs(1, jobs.progress).map_here("Training the classifier", step, batches)
+        self._advance(change, samples[:0], jobs)  # The last change is still to be applied.
 
     def scores(self, samples: Indices) -> Floats:
         weights = self.weights.T
