@@ -5,24 +5,13 @@ import sys
 import traceback
 import warnings
 from contextlib import suppress
+from importlib import import_module
+from importlib.util import find_spec
 from typing import Annotated
 
 import typer
 
 import gbhlfd
-from gbhlfd.cli import (
-    bench,
-    cache,
-    demo,
-    detect,
-    encode,
-    evaluate,
-    info,
-    predict,
-    show,
-    summary,
-    train,
-)
 from gbhlfd.cli.masking import masking_output
 from gbhlfd.cli.terminal import say, warning_printer
 from gbhlfd.errors import GbhlfdError
@@ -35,20 +24,10 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (
-    demo.demo,
-    train.train,
-    predict.predict,
-    evaluate.evaluate,
-    detect.detect,
-    summary.summary,
-    encode.encode,
-    show.show,
-    bench.bench,
-    info.info,
-    cache.cache,
-):
-    app.command()(command)
+_COMMANDS = "demo index search review train evaluate predict detect watch summary encode show bench info cache"
+for name in _COMMANDS.split():
+    if find_spec(f"gbhlfd.cli.{name}"):
+        app.command()(getattr(import_module(f"gbhlfd.cli.{name}"), name))
 
 _INTERRUPTED = 130
 
