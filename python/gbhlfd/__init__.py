@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from gbhlfd.features.integral_video import IntegralVideo
     from gbhlfd.inference.stream import Stream
     from gbhlfd.labels import read_datasets
+    from gbhlfd.project.project import Project
     from gbhlfd.recipe import Recipe
     from gbhlfd.timeline import Segment, Timeline
     from gbhlfd.video import read_video
@@ -31,6 +32,7 @@ __all__ = [
     "IntegralVideo",
     "ModelError",
     "NetworkClassifier",
+    "Project",
     "Recipe",
     "Segment",
     "Stream",
@@ -59,6 +61,7 @@ _MODULES = {
     "features.integral_video": ["IntegralVideo"],
     "labels": ["read_datasets"],
     "features.flow_and_saliency": ["gaze_region", "optical_flow", "saliency"],
+    "project.project": ["Project"],
     "recipe": ["Recipe"],
     "timeline": ["Segment", "Timeline"],
     "video": ["read_video"],

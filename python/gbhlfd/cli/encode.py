@@ -10,7 +10,6 @@ from typer import Argument, Option
 
 from gbhlfd.cli import options, view_options
 from gbhlfd.cli.terminal import print_line
-from gbhlfd.errors import DatasetError
 
 if TYPE_CHECKING:
     from gbhlfd.labels import Dataset
@@ -114,12 +113,13 @@ def encode(
 
 def _labels_in(data: Path, *how: Any) -> list[Dataset]:
     """Nothing for a folder of videos without labels. Labels that are faulty are still an error."""
+    from gbhlfd.labels.dataset import NoLabelsError
     from gbhlfd.labels.folders import videos_under
 
     try:
         return options.datasets_from(data, *how)
-    except DatasetError as error:
-        if str(error).startswith(f"{data}: no labels found") and videos_under(str(data)):
+    except NoLabelsError:
+        if videos_under(str(data)):
             return []
         raise
 

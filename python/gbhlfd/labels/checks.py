@@ -33,6 +33,8 @@ def check_rows(dataset: Dataset) -> None:
 def check_files(datasets: Sequence[Dataset], times: VideoTimes) -> list[Dataset]:
     """The datasets, with intervals that end in the sound after the last frame cut to that frame."""
     samples = [sample for dataset in datasets for sample in dataset.samples]
+    indexed = {sample.path: sample.indexed for sample in samples if sample.indexed}
+    _report(list(filter(None, (video.complaint for video in indexed.values()))))
     origins: dict[Path, str] = {}
     for sample in samples:
         for path in filter(None, (sample.path, sample.gaze)):
@@ -50,7 +52,8 @@ def check_files(datasets: Sequence[Dataset], times: VideoTimes) -> list[Dataset]
             return sample
         length = lengths[sample.path]
         overhangs = sample.start < length < sample.end <= length + MAX_OVERHANG
-        if overhangs and not times.fps and sample.end <= heard(sample.path) + _ROUNDING_SECONDS:
+        has_own_times = overhangs and not times.fps_of(sample.path)
+        if has_own_times and sample.end <= heard(sample.path) + _ROUNDING_SECONDS:
             return replace(sample, end=length)
         return sample
 
@@ -125,7 +128,7 @@ def _overruns(samples: Sequence[Sample], lengths: dict[Path, float]) -> Iterator
 
 def _length(path: Path, times: VideoTimes) -> float:
     """Infinite where it is unknown. A video that cannot be read is named when it is decoded."""
-    length, fps = times.length(path), times.fps
+    length, fps = times.length(path), times.fps_of(path)
     if not length:
         return math.inf
     return length * (frame_rate(path) or fps) / fps if fps else length

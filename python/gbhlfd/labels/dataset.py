@@ -4,11 +4,18 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+from gbhlfd.errors import DatasetError
+from gbhlfd.labels.project_folder import ProjectVideo
+
 Split = Literal["train", "test"]
 Crop = tuple[int, int, int, int]
 
 # The label of an interval that was watched and holds nothing. It is never a class.
 BACKGROUND = "background"
+
+
+class NoLabelsError(DatasetError):
+    """Nothing is wrong with the labels but that there are none."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,7 +26,8 @@ class Sample:
     video. `origin` says where the sample was written, such as "clips.csv, row 7". `watched` is
     the start and end of the part of the video that was scored, if the labels name one. `crop`
     is the x, y, width and height of the part of the picture, and `region` is that part's name.
-    `subjects` has an entry, perhaps empty, for each column that says who is seen.
+    `subjects` has an entry, perhaps empty, for each column that says who is seen. `indexed` is
+    the video as a project holds it, if the labels are that project's.
     """
 
     path: Path
@@ -34,6 +42,7 @@ class Sample:
     crop: Crop | None = None
     region: str | None = None
     subjects: tuple[str, ...] = ()
+    indexed: ProjectVideo | None = None
 
 
 @dataclass(frozen=True)

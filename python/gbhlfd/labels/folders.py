@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from gbhlfd.errors import DatasetError, GbhlfdWarning
-from gbhlfd.labels.dataset import Sample, Split
+from gbhlfd.labels.dataset import NoLabelsError, Sample, Split
 from gbhlfd.labels.listing import list_some
 from gbhlfd.labels.splits import SIDES, split_of
 from gbhlfd.labels.text import tidy_name
@@ -92,7 +92,7 @@ def clips_in_class_folders(root: Path) -> tuple[list[Sample], list[Path]]:
 def read_class_folders(root: Path) -> list[Sample]:
     samples, left_out = clips_in_class_folders(root)
     if not samples:
-        raise DatasetError(
+        raise NoLabelsError(
             f"{root}: no labels found; put the clips in a folder per class, or give a label file"
         )
     if left_out:

@@ -16,6 +16,8 @@ from gbhlfd.labels.folders import entries, is_video_file, read_class_folders, su
 from gbhlfd.labels.frame_columns import is_frame_table
 from gbhlfd.labels.frame_table import read_frame_table
 from gbhlfd.labels.mmaction import is_list, read_list, read_list_pairs
+from gbhlfd.labels.project_folder import is_project
+from gbhlfd.labels.project_rows import read_project
 from gbhlfd.labels.reading import Reading
 from gbhlfd.labels.sheet import has_labels, has_paths, is_sheet, read_sheets
 from gbhlfd.labels.table import IsHeader, Table
@@ -34,6 +36,8 @@ def read_file(path: Path, reading: Reading) -> list[Dataset]:
 
 
 def read_folder(folder: Path, reading: Reading) -> list[Dataset]:
+    if is_project(folder):
+        return [read_project(folder, reading, _samples_in_file)]
     for place in (folder, *(folder / name for name in LIST_FOLDERS)):
         if place.is_dir() and (datasets := read_official_splits(place, reading.videos)):
             return datasets

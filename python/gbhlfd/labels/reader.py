@@ -3,11 +3,12 @@
 import os
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from gbhlfd.errors import DatasetError
 from gbhlfd.labels.checks import check_files, check_rows
-from gbhlfd.labels.dataset import BACKGROUND, Dataset
+from gbhlfd.labels.dataset import BACKGROUND, Dataset, NoLabelsError
 from gbhlfd.labels.forms import read_file, read_folder
 from gbhlfd.labels.groups import with_subjects_as_groups
 from gbhlfd.labels.identity import with_one_spelling
@@ -26,42 +27,30 @@ def read_datasets(
     fps: float | None = None,
     tiers: Iterable[str] = (),
     tier_as_label: bool = False,
+    check_videos: bool = True,
 ) -> list[Dataset]:
     """Reads and checks labels in any form: one dataset, or one per split for benchmark lists.
 
     Args:
-        data: A label file, or a folder of classes or of label files.
+        data: A label file, a folder of classes or of label files, or a project.
         videos: The folder that the listed names are relative to.
         fps: The rate that will replace the videos' own times, if any.
         tiers: The ELAN tiers, or the columns of a per-frame table, to read. By default, all.
         tier_as_label: Whether an ELAN annotation's label is its tier's name, and not its value.
+        check_videos: If false, a video need only be present where it is needed to place a time.
     """
-    reading = _reading(videos, fps, tiers, tier_as_label)
-    return check_files(_parse(data, reading), reading.times)
-
-
-def parse_datasets(
-    data: str | os.PathLike[str],
-    *,
-    videos: Path | None = None,
-    fps: float | None = None,
-    tiers: Iterable[str] = (),
-    tier_as_label: bool = False,
-) -> list[Dataset]:
-    """Like `read_datasets`, but a video need only be present if it is needed to place a time."""
-    return _parse(data, _reading(videos, fps, tiers, tier_as_label))
-
-
-def _reading(
-    videos: Path | None, fps: float | None, tiers: Iterable[str], tier_as_label: bool
-) -> Reading:
     check_fps(fps, "labels")
     if videos is not None:
         videos = Path(videos)
         if not (exists(videos) and videos.is_dir()):
             raise DatasetError(f"{videos}: no such folder")
     names = [tiers] if isinstance(tiers, str) else tiers
-    return Reading(videos, VideoTimes(fps), tuple(map(tidy_name, names)), tier_as_label)
+    reading = Reading(videos, VideoTimes(fps), tuple(map(tidy_name, names)), tier_as_label)
+    datasets = _parse(data, reading)
+    return check_files(datasets, reading.times) if check_videos else datasets
+
+
+parse_datasets = partial(read_datasets, check_videos=False)
 
 
 def _parse(data: str | os.PathLike[str], reading: Reading) -> list[Dataset]:
@@ -74,7 +63,7 @@ def _parse(data: str | os.PathLike[str], reading: Reading) -> list[Dataset]:
         raise DatasetError(f"{path}: only ELAN files and per-frame tables have tiers to choose")
     for dataset in datasets:
         if not dataset.samples:
-            raise DatasetError(f"{path}: it labels no clips or intervals")
+            raise NoLabelsError(f"{path}: it labels no clips or intervals")
         check_rows(dataset)
     return datasets
 

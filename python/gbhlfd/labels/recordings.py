@@ -16,6 +16,7 @@ from gbhlfd.errors import DatasetError
 from gbhlfd.labels.dataset import BACKGROUND, Crop, Sample
 from gbhlfd.labels.identity import file_identity
 from gbhlfd.video.clip import Clip, ClipOptions
+from gbhlfd.video.view import masks_of
 
 _KNOWN = object()
 
@@ -95,7 +96,11 @@ def is_background(label: object) -> bool:
 
 
 def clip_of(sample: Sample, options: ClipOptions) -> Clip:
-    """A sample's own crop overrides the one that all share."""
+    """A sample's own crop overrides the one that all share. A project adds its masks."""
+    if video := sample.indexed:
+        masks = video.masks + masks_of(options.ignore)
+        regions = options.regions or (() if options.crop else video.regions)
+        options = replace(options, fps=options.fps or video.fps, regions=regions, ignore=masks)
     own = replace(options, crop=sample.crop, regions=()) if sample.crop else options
     return own.clip(sample.path, sample.gaze)
 

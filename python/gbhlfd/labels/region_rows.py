@@ -37,6 +37,8 @@ class RegionRows:
 
     def _placed(self, row: Sample) -> Sample:
         regions = {} if row.crop else self._regions_of(row.path)
+        if row.indexed and row.indexed.regions and not row.crop:
+            regions = dict(row.indexed.view.places)
         if row.region and row.region in regions:
             return replace(row, crop=regions[row.region])
         if len(regions) > 1:

@@ -1,10 +1,11 @@
 """What reading labels needs to know of the videos' own times."""
 
 from array import array
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from pathlib import Path
 
 from gbhlfd.errors import DatasetError, VideoError
+from gbhlfd.labels.identity import file_identity
 from gbhlfd.labels.locator import exists
 from gbhlfd.video import duration
 from gbhlfd.video.frame_times import frame_edges
@@ -14,12 +15,17 @@ MAX_OVERHANG = 2.0
 
 
 class VideoTimes:
-    """Measures a video once, when first asked. `fps` replaces the times of its frames."""
+    """Measures a video once, when first asked. `fps` replaces the times of its frames, as
+    does its rate in `own_rates`, which a project fills."""
 
     def __init__(self, fps: float | None) -> None:
         self.fps = fps
+        self.own_rates: dict[Hashable, float] = {}
         self._lengths: dict[Path, float | None] = {}
         self._edges: dict[Path, Sequence[float]] = {}
+
+    def fps_of(self, path: Path) -> float | None:
+        return self.fps or (self.own_rates.get(file_identity(path)) if self.own_rates else None)
 
     def length(self, path: Path) -> float | None:
         """By the video's own times. None if it has none, is absent or cannot be read."""
@@ -34,12 +40,12 @@ class VideoTimes:
         return len(edges) - 1 if (edges := self._edges_of(path)) else None
 
     def can_time_frames(self, path: Path) -> bool:
-        return bool(self.fps or self._edges_of(path))
+        return bool(self.fps_of(path) or self._edges_of(path))
 
     def of_frame(self, path: Path, number: float, origin: str) -> float:
         """When the frame starts. Frames past the last go on at the mean rate."""
-        if self.fps:
-            return number / self.fps
+        if fps := self.fps_of(path):
+            return number / fps
         edges = self._edges_of(path)
         if not edges:
             cause = "has no frame rate that can be read" if exists(path) else "is missing"

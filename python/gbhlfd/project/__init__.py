@@ -1,0 +1,1 @@
+"""A project: the index of a set of recordings, and what can be found and learnt from it."""

@@ -1,0 +1,143 @@
+"""What a project's labels teach: scores over time, suggestions, and what to look at next."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from gbhlfd.learning.arrays import Flags, Floats
+from gbhlfd.project.lessons import Lessons, bouts_of, lessons_of
+from gbhlfd.project.marks import Marks
+from gbhlfd.project.peaks import smoothed
+from gbhlfd.project.pool import Pool
+from gbhlfd.project.proposals import ScoredTrack, queue_of, suggestions_in
+from gbhlfd.project.ridge import Fit, fit_ridge
+from gbhlfd.project.tracks import Track
+from gbhlfd.runtime.jobs import Jobs
+from gbhlfd.timeline import Segment
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+    from gbhlfd.labels.project_folder import ProjectVideo
+
+# Of the score of a lone bout that was learnt by heart, another bout gets about this share.
+_CARRIED_OVER = 0.4
+# The log-odds of a usual bout. Those of usual time without it are the same, negated.
+_USUAL_LOG_ODDS = 4.0
+_MOST_REACH = 7
+
+
+class Curves(NamedTuple):
+    """One region of one video. Block i lasts from ``start[i]`` to ``end[i]`` seconds, and
+    ``scores[i, c]``, from 0 to 1, is for class c. What is suggested scores over 0.5."""
+
+    video: ProjectVideo
+    region: str | None
+    start: NDArray[np.float64]
+    end: NDArray[np.float64]
+    scores: Floats
+
+
+class HeldOut(NamedTuple):
+    """How well a class is told from other labelled time, by a classifier that has not seen the
+    bout in question.
+
+    Attributes:
+        average_precision: Over the labelled blocks. It is None until the class has two bouts, and
+            something else is labelled too.
+        labels: The class's bouts.
+        other_labels: The bouts of other classes and of background.
+    """
+
+    average_precision: float | None
+    labels: int
+    other_labels: int
+
+
+@dataclass(frozen=True)
+class Learnt:
+    """All is empty while no behaviour is labelled.
+
+    Attributes:
+        classes: In the order of the curves' columns.
+        curves: One for each video and region.
+        suggestions: Segments for unlabelled time, by video and then by time.
+        queue: Unlabelled moments, first those whose label would teach the most. Each has the class
+            that is in question, and its score.
+        held_out: A figure for each class.
+        left_out: For each row of the sheet that could not be learnt from, the reason.
+    """
+
+    classes: tuple[str, ...] = ()
+    curves: tuple[Curves, ...] = ()
+    suggestions: tuple[Segment, ...] = ()
+    queue: tuple[Segment, ...] = ()
+    held_out: dict[str, HeldOut] = field(default_factory=dict)
+    left_out: tuple[str, ...] = ()
+
+
+def learn_from(tracks: Sequence[Track], pool: Pool, marks: Marks, jobs: Jobs) -> Learnt:
+    if not (classes := marks.classes):
+        return Learnt(left_out=tuple(marks.left_out))
+    lessons = lessons_of(tracks, pool, marks)
+    fit = fit_ridge(lessons.sketches, tracks[0].sketch.even, lessons.targets, lessons.bouts)
+    lows, highs = np.array([_levels(lessons, fit, c) for c in range(len(classes))], np.float32).T
+    gains = 2 * _USUAL_LOG_ODDS / np.maximum(highs - lows, 1e-6)
+    weights, bias = fit.weights * gains, (fit.bias - (lows + highs) / 2) * gains
+    bouts = list(bouts_of(marks))
+    lengths = [
+        [b.stretches[-1].end - b.stretches[0].start for b in bouts if label in b.labels]
+        for label in classes
+    ]
+    usual = [float(np.median(own)) for own in lengths]
+
+    def scored(number: int) -> ScoredTrack:
+        track = tracks[number]
+        log_odds, blocks = track.products(weights) + bias, track.blocks
+        for column, seconds in zip(log_odds.T, usual, strict=True):
+            reach = min(round(seconds / (blocks["end"][0] - blocks["start"][0]) / 4), _MOST_REACH)
+            column[:] = smoothed(column, blocks["ends_run"], reach)
+        return ScoredTrack(track, log_odds, marks.stretches[number])
+
+    present = [n for n, track in enumerate(tracks) if track.video.problem != "changed"]
+    results = jobs.map_here(None, scored, present)
+    return Learnt(
+        tuple(classes),
+        tuple(map(_curves, results)),
+        tuple(segment for each in results for segment in suggestions_in(each, classes)),
+        tuple(queue_of(results, classes, usual)),
+        {
+            label: HeldOut(_precision(lessons, fit, c), len(own), len(bouts) - len(own))
+            for c, (label, own) in enumerate(zip(classes, lengths, strict=True))
+        },
+        tuple(marks.left_out),
+    )
+
+
+def _curves(scored: ScoredTrack) -> Curves:
+    track = scored.track
+    return Curves(
+        track.video, track.region, track.blocks["start"], track.blocks["end"], scored.scores
+    )
+
+
+def _levels(lessons: Lessons, fit: Fit, column: int) -> tuple[float, float]:
+    """The score of usual time without the class, and that of a new bout of it."""
+    is_on, held_out = lessons.targets[:, column], fit.held_out[:, column]
+    low = float(np.median(held_out[~is_on])) if not is_on.all() else 0.0
+    guess = low + _CARRIED_OVER * (fit.fitted[is_on, column].mean() - low)
+    others = len(np.unique(lessons.bouts[is_on])) - 1
+    return low, max((guess + others * held_out[is_on].mean()) / (1 + others), (low + guess) / 2)
+
+
+def _precision(lessons: Lessons, fit: Fit, column: int) -> float | None:
+    is_labelled = lessons.bouts >= 0
+    is_on: Flags = lessons.targets[is_labelled, column]
+    if is_on.all() or len(np.unique(lessons.bouts[is_labelled][is_on])) < 2:
+        return None
+    ranked = is_on[np.argsort(-fit.held_out[is_labelled, column])]
+    return float((np.cumsum(ranked) / np.arange(1, len(ranked) + 1))[ranked].mean())
