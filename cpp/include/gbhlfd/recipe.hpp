@@ -76,6 +76,9 @@ struct GBHLFD_API Recipe {
     std::vector<Branch> branches = {Branch{}};
     /// Frames per second. Zero leaves it to the training clips.
     double frame_rate = 0;
+    /// Lets whoever decodes a file cut corners where its picture is far larger than the working
+    /// frame. The core only records it.
+    bool quick_decoding = false;
     std::uint32_t seed = 0;
     int codebook_sample = 150000;
     int codebook_iterations = 50;

@@ -101,6 +101,7 @@ Recipe ours(std::vector<Branch> branches, int words, int codebook_sample) {
     }
     recipe.classifier = Classifier::ridge;
     recipe.mirror = true;
+    recipe.quick_decoding = true;
     recipe.codebook_sample = codebook_sample;
     recipe.codebook_iterations = 10;
     return recipe;
