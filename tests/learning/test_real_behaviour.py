@@ -11,6 +11,7 @@ import gbhlfd
 import sway
 from gbhlfd import ActionClassifier, GbhlfdError, GbhlfdWarning
 from gbhlfd.inference import stages
+from gbhlfd.synthetic import draw_clip
 from gbhlfd.training import labelled_windows
 
 WITH_APPEARANCE = gbhlfd.Recipe("balanced", words=16, codebook_sample=5000, patches=3000)
@@ -110,6 +111,20 @@ def test_a_vector_unlike_its_class_is_doubted(sway_model):
         )
         assert odds[0] > 0
         assert raw[0] == pytest.approx(expit(odds[0] - 14 * max(1 - likeness, 0)), rel=1e-3)
+
+
+def test_a_model_of_clips_takes_a_rival_from_a_score():
+    labels = ["wave", "walk", "jump"] * 3
+    model = ActionClassifier(sway.RECIPE).fit(map(draw_clip, labels, range(9)), labels)
+    core, block = model.model_.core, stages.Block(0, 0.2, 0, 4, True, True)
+    tensors = core.tensors()
+    vector = tensors["prototypes.moving"].sum(axis=0)
+    vector *= 1.01 / (tensors["prototypes.moving"] @ vector).min()
+    odds = tensors["detection.gain"] * core.classify(vector, True)[0] + tensors["detection.offset"]
+    rivals = np.array([np.delete(odds, own).max() for own in range(3)])
+    assert rivals.min() > -4.5
+    ((_, raw),) = stages.window_scores(model, [(block, vector)])
+    np.testing.assert_allclose(raw, expit(odds - 0.7 * (rivals + 4.5)), rtol=1e-3)
 
 
 def test_an_unscored_end_is_not_learnt_as_background():

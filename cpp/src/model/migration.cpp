@@ -43,6 +43,7 @@ Archive migrated(Archive archive) {
         give_each_class_its_rules(archive);
     }
     archive.metadata.try_emplace("views", "[]");
+    archive.tensors.try_emplace("detection.rivalry", Tensor{{2}, {0, 0}});
     return archive;
 }
 

@@ -63,6 +63,7 @@ ModelData::ModelData(Archive contents)
       sharpness(*values_of(archive.tensors, "sharpness", {1})),
       detection_gain(values_of(archive.tensors, "detection.gain", {classes.size()})),
       detection_offset(values_of(archive.tensors, "detection.offset", {classes.size()})),
+      detection_rivalry(values_of(archive.tensors, "detection.rivalry", {2})),
       detection_still(values_of(archive.tensors, "detection.still", {classes.size()})) {
     if (rules.classes.size() != classes.size()) {
         throw ModelError("the model's segment_rules must have each of its classes");

@@ -47,6 +47,8 @@ struct ModelData : Pinned {
     /// A window's score for a class is sigmoid(gain x score + offset).
     const float* detection_gain;
     const float* detection_offset;
+    /// The weight of a rival class's log-odds, and the level above which they count.
+    const float* detection_rivalry;
     /// Not zero for a class that can go on while nothing moves.
     const float* detection_still;
 };

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 #include <utility>
 #include <vector>
@@ -6,12 +7,29 @@
 #include "gbhlfd/stages.hpp"
 #include "model/model_data.hpp"
 
-// raw = sigmoid(gain x score + offset - doubt), or 0 where nothing moved and the class needs motion
+// With the log-odds e = gain x score + offset, and r the highest e of the other classes,
+//
+//     raw = sigmoid(e - weight x max(0, r - level) - doubt)
+//
+// It is 0 where nothing moved and the class needs motion.
 namespace gbhlfd {
 namespace {
 
 /// A class with lower log-odds is not worth the product with its prototype.
 constexpr float beyond_doubt = -3;
+
+/// Unknown activity looks a little like several classes, where a known one looks like its own.
+void subtract_rivals(std::vector<float>& evidence, float weight, float level) {
+    float best = level;
+    float second = level;
+    for (const float own : evidence) {
+        second = std::max(second, std::min(own, best));
+        best = std::max(best, own);
+    }
+    for (float& own : evidence) {
+        own -= weight * ((own == best ? second : best) - level);
+    }
+}
 
 }  // namespace
 
@@ -36,8 +54,11 @@ void WindowScorer::push(const Block& block, Values vector) {
     std::vector<float>& scores = state_->scores;
     model.score(vector.data, state_->scratch, scores);
     for (std::size_t label = 0; label < scores.size(); ++label) {
-        float evidence =
-            model.detection_gain[label] * scores[label] + model.detection_offset[label];
+        scores[label] = model.detection_gain[label] * scores[label] + model.detection_offset[label];
+    }
+    subtract_rivals(scores, model.detection_rivalry[0], model.detection_rivalry[1]);
+    for (std::size_t label = 0; label < scores.size(); ++label) {
+        float evidence = scores[label];
         if (evidence > beyond_doubt) {
             evidence -= model.familiarity.doubt(vector.data, label, block.moved);
         }

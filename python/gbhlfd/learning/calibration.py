@@ -10,6 +10,9 @@ from gbhlfd.learning.arrays import Flags, Floats
 _DETECTION_SHARE = 0.45
 # The log-odds of detection rise by this much along that whole way.
 _DETECTION_SLOPE = 10.0
+# Without background to learn from, a class loses this share of the log-odds that its best rival
+# has beyond those of no evidence.
+RIVALRY_WITHOUT_BACKGROUND = (0.7, -_DETECTION_SHARE * _DETECTION_SLOPE)
 
 
 class SoftmaxFit(NamedTuple):

@@ -74,6 +74,7 @@ def assemble(
         "sharpness": np.array([sharpness]),
         "detection.gain": detection.gain,
         "detection.offset": detection.offset,
+        "detection.rivalry": np.array(detection.rivalry, float),
         "detection.still": detection.still.astype(float),
         **_prototypes(codebooks.recipe, examples, moved, detection.still, familiar_from),
     }

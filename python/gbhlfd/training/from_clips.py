@@ -17,7 +17,7 @@ from gbhlfd.features.clip_vectors import encode_clips
 from gbhlfd.features.window_vectors import WindowShape
 from gbhlfd.inference.model import Model, TrainingData
 from gbhlfd.learning.arrays import Flags, Floats, Indices
-from gbhlfd.learning.calibration import detection_without_background
+from gbhlfd.learning.calibration import RIVALRY_WITHOUT_BACKGROUND, detection_without_background
 from gbhlfd.learning.classifier import Classifier, Examples, check_sample_count, fit_classifier
 from gbhlfd.learning.codebooks import Codebooks
 from gbhlfd.learning.folds import calibration_folds
@@ -81,7 +81,9 @@ class TrainingSet:
             examples=examples,
             moved=moved,
             window=window,
-            detection=Detection(gain, offset, still, rules, block_seconds),
+            detection=Detection(
+                gain, offset, still, rules, block_seconds, rivalry=RIVALRY_WITHOUT_BACKGROUND
+            ),
             data=TrainingData(
                 targets.sum(axis=0).tolist(),
                 (frames @ targets / recipe.frame_rate).tolist(),

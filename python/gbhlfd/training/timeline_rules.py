@@ -54,7 +54,8 @@ class ScoredRun(NamedTuple):
 
 @dataclass(frozen=True)
 class Detection:
-    """A raw score is sigmoid(gain x score + offset). ``rules`` are as the model file has them."""
+    """A raw score is sigmoid(gain x score + offset). ``rules`` and ``rivalry`` are as the
+    model file has them."""
 
     gain: Floats
     offset: Floats
@@ -62,6 +63,7 @@ class Detection:
     rules: list[dict[str, Any]]
     block_seconds: float
     overlapping: bool = False
+    rivalry: tuple[float, float] = (0, 0)
 
     def rules_json(self, names: Iterable[object]) -> str:
         named = [own | {"name": str(name)} for name, own in zip(names, self.rules, strict=True)]
