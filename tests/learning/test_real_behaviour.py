@@ -122,9 +122,9 @@ def test_a_model_of_clips_takes_a_rival_from_a_score():
     vector *= 1.01 / (tensors["prototypes.moving"] @ vector).min()
     odds = tensors["detection.gain"] * core.classify(vector, True)[0] + tensors["detection.offset"]
     rivals = np.array([np.delete(odds, own).max() for own in range(3)])
-    assert rivals.min() > -4.5
+    assert rivals.max() > -4
     ((_, raw),) = stages.window_scores(model, [(block, vector)])
-    np.testing.assert_allclose(raw, expit(odds - 0.7 * (rivals + 4.5)), rtol=1e-3)
+    np.testing.assert_allclose(raw, expit(odds - 0.7 * np.maximum(rivals + 4.5, 0)), rtol=1e-3)
 
 
 def test_an_unscored_end_is_not_learnt_as_background():
