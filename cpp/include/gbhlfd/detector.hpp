@@ -50,6 +50,10 @@ class GBHLFD_API Detector {
                                      std::optional<std::int64_t> frame_number = std::nullopt);
     /// Returns the remaining segments, and is then ready for another stream.
     const std::vector<Segment>& finish();
+    /// The segments that have begun and not ended, as far as they are known: at most one for each
+    /// class and region. `push` or `finish` will return each, and the list lasts until either is
+    /// called.
+    [[nodiscard]] const std::vector<Segment>& ongoing() const;
 
     /// The longest time from a segment's end until it is returned, in seconds at the model's rate.
     [[nodiscard]] double delay() const;

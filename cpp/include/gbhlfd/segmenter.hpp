@@ -57,6 +57,9 @@ class GBHLFD_API Segmenter {
     /// The segments that have ended since the last call to `forget`.
     [[nodiscard]] const std::vector<Segment>& ended() const;
     void forget();
+    /// The segments that have begun and are sure to be among the ended ones, each as if it ended at
+    /// the last block that was judged. There is at most one of each class.
+    [[nodiscard]] const std::vector<Segment>& ongoing() const;
 
     /// The most seconds of blocks from the end of a class's segment until it is complete.
     [[nodiscard]] double delay(std::size_t class_index) const;

@@ -1,12 +1,12 @@
 #include "gbhlfd/detector.hpp"
 
 #include <algorithm>
-#include <iterator>
 #include <string_view>
 #include <utility>
 
 #include "encode/window_plan.hpp"
 #include "gbhlfd/errors.hpp"
+#include "model/segment_list.hpp"
 #include "model/views.hpp"
 #include "pool/pooler.hpp"
 
@@ -55,6 +55,9 @@ class Detector::State : Pinned {
         if (options.rules && options.rules->classes.size() != model.classes().size()) {
             throw Error("the rules for segments must have each of the model's classes");
         }
+        for (const std::string& label : model.classes()) {
+            longest_label_ = std::max(longest_label_, label.size());
+        }
         fit_chains();
     }
 
@@ -62,29 +65,31 @@ class Detector::State : Pinned {
                                      std::optional<std::int64_t> frame_number) {
         const Frame masked = viewer_.masked(frame);
         fit_chains();
-        forget_ended();
+        clear_lists();
         for (std::size_t region = 0; region < chains_.size(); ++region) {
             RegionChain& chain = *chains_[region];
             chain.segmenter.forget();
             chain.blocks.push(viewer_.cropped(masked, region), seconds, frame_number);
-            add_ended(chain);
+            add_to_lists(chain);
         }
         report(rate_watch_.push(seconds));
-        return ended_;
+        return ended_.segments();
     }
 
     const std::vector<Segment>& finish() {
         viewer_.reset();
-        forget_ended();
+        clear_lists();
         report(rate_watch_.finish());
         for (const auto& chain : chains_) {
             chain->segmenter.forget();
             // All saw the same times. Only the last refuses, so that every one is ready again.
             chain->blocks.finish(options_.refuse_short && chain == chains_.back());
-            add_ended(*chain);
+            add_to_lists(*chain);
         }
-        return ended_;
+        return ended_.segments();
     }
+
+    [[nodiscard]] const std::vector<Segment>& ongoing() const { return ongoing_.segments(); }
 
     [[nodiscard]] double delay(std::size_t label) const {
         const WindowPlan plan = model_.window_plan();
@@ -104,45 +109,36 @@ class Detector::State : Pinned {
 
   private:
     /// In one region, as a rule. More would only cost an allocation.
-    static constexpr std::size_t most_ending_at_once = 16;
+    static constexpr std::size_t most_at_once = 16;
 
     /// One chain for each region, or for the whole picture.
     void fit_chains() {
         const std::vector<NamedRegion>& regions = view().regions;
+        std::size_t longest_name = 0;
         chains_.resize(std::max<std::size_t>(regions.size(), 1));
         for (std::size_t region = 0; region < chains_.size(); ++region) {
             if (!chains_[region]) {
                 chains_[region] = std::make_unique<RegionChain>(model_, options_);
             }
             chains_[region]->name = regions.empty() ? std::string_view() : regions[region].name;
+            longest_name = std::max(longest_name, chains_[region]->name.size());
         }
-        while (spare_.size() + ended_.size() < chains_.size() * most_ending_at_once) {
-            Segment& roomy = spare_.emplace_back();
-            for (const std::string& label : model_.classes()) {
-                roomy.label.reserve(std::max(label.size(), roomy.label.capacity()));
-            }
-            for (const NamedRegion& region : regions) {
-                roomy.region.reserve(std::max(region.name.size(), roomy.region.capacity()));
-            }
-            ended_.reserve(spare_.capacity());
-        }
+        ended_.reserve(chains_.size() * most_at_once, longest_label_, longest_name);
+        ongoing_.reserve(chains_.size() * most_at_once, longest_label_, longest_name);
     }
 
-    void add_ended(const RegionChain& chain) {
+    void add_to_lists(const RegionChain& chain) {
         for (const Segment& segment : chain.segmenter.ended()) {
-            if (spare_.empty()) {
-                spare_.emplace_back();
-            }
-            Segment& named = ended_.emplace_back(std::move(spare_.back()));
-            spare_.pop_back();
-            named = segment;
-            named.region = chain.name;
+            ended_.add(segment, segment.label, chain.name);
+        }
+        for (const Segment& segment : chain.segmenter.ongoing()) {
+            ongoing_.add(segment, segment.label, chain.name);
         }
     }
 
-    void forget_ended() {
-        std::move(ended_.begin(), ended_.end(), std::back_inserter(spare_));
+    void clear_lists() {
         ended_.clear();
+        ongoing_.clear();
     }
 
     void report(const std::optional<SparseStretch>& stretch) const {
@@ -156,9 +152,9 @@ class Detector::State : Pinned {
     RateWatch rate_watch_;
     Viewer viewer_;
     std::vector<std::unique_ptr<RegionChain>> chains_;
-    std::vector<Segment> ended_;
-    /// Segments with room for any label and name, lent to `ended_` so that nothing is allocated.
-    std::vector<Segment> spare_;
+    std::size_t longest_label_ = 0;
+    SegmentList ended_;
+    SegmentList ongoing_;
 };
 
 Detector::Detector(const Model& model, const DetectOptions& options)
@@ -174,6 +170,10 @@ const std::vector<Segment>& Detector::push(const Frame& frame, double seconds,
 
 const std::vector<Segment>& Detector::finish() {
     return state_->finish();
+}
+
+const std::vector<Segment>& Detector::ongoing() const {
+    return state_->ongoing();
 }
 
 double Detector::delay() const {

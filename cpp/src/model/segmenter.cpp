@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <limits>
 #include <utility>
 
 #include "gbhlfd/errors.hpp"
 #include "model/bout.hpp"
 #include "model/context.hpp"
+#include "model/segment_list.hpp"
 
 // Scores in their context (context.hpp) are smoothed by a triangle of each class's own radius r:
 //
@@ -41,18 +43,18 @@ class Segmenter::State {
           tracks_(rules_.classes.size()) {
         const std::vector<float> scores(tracks_.size());
         recent_.assign(2 * longest_ + 1, {{}, {0, 0, scores, scores}, scores});
-        std::string longest_name;
+        std::size_t longest_name = 0;
         for (std::size_t label = 0; label < tracks_.size(); ++label) {
             const ClassRules& own = rules_.classes[label];
             const float level = tracks_[label].threshold = own.threshold.value_or(threshold);
             if (!(level > 0 && level < 1)) {
                 throw Error("the threshold must be between 0 and 1, not " + std::to_string(level));
             }
-            longest_name = own.name.size() > longest_name.size() ? own.name : longest_name;
+            longest_name = std::max(longest_name, own.name.size());
         }
         constexpr int usual_most = 16;
-        spare_labels_.assign(usual_most, longest_name);
-        ended_.reserve(usual_most);
+        ended_.reserve(usual_most, longest_name, 0);
+        ongoing_.reserve(usual_most, longest_name, 0);
     }
 
     void push(const Block& block, Values raw) {
@@ -77,16 +79,12 @@ class Segmenter::State {
             last_box_ = {};
             context_.reset();
         }
+        list_ongoing();
     }
 
-    [[nodiscard]] const std::vector<Segment>& ended() const { return ended_; }
-
-    void forget() {
-        for (Segment& segment : ended_) {
-            spare_labels_.push_back(std::move(segment.label));
-        }
-        ended_.clear();
-    }
+    [[nodiscard]] const std::vector<Segment>& ended() const { return ended_.segments(); }
+    [[nodiscard]] const std::vector<Segment>& ongoing() const { return ongoing_.segments(); }
+    void forget() { ended_.clear(); }
 
     [[nodiscard]] double delay(std::size_t label) const {
         const ClassRules& own = rules_.classes.at(label);
@@ -106,6 +104,8 @@ class Segmenter::State {
     struct Track {
         float threshold = 0;
         Bout bout;
+        /// Whether the bout will be a segment, whatever comes.
+        bool is_ongoing = false;
     };
 
     Entry& entry(std::int64_t index) { return recent_[index % recent_.size()]; }
@@ -151,7 +151,7 @@ class Segmenter::State {
 
     void judge(std::size_t label, std::int64_t index) {
         const ClassRules& own = rules_.classes[label];
-        auto& [threshold, bout] = tracks_[label];
+        auto& [threshold, bout, is_ongoing] = tracks_[label];
         Entry& judged = entry(index);
         const float score = judged.window.smoothed[label] = smoothed(label, index, own.smoothing);
         bool ends = judged.block.ends_run;
@@ -165,20 +165,43 @@ class Segmenter::State {
             ends = ends || (bout.is_open() && is_over);
         }
         if (ends) {
-            keep(bout.close(own, threshold, hold * threshold), own.name);
+            add_closed(bout, label, ended_);
+        }
+        is_ongoing = !ends && (is_ongoing || will_be_kept(label, judged.block));
+    }
+
+    /// Whether the class's bout is a segment even if its score falls as steeply as can be.
+    [[nodiscard]] bool will_be_kept(std::size_t label, const Block& latest) const {
+        const ClassRules& own = rules_.classes[label];
+        const Track& track = tracks_[label];
+        if (!track.bout.is_open() || !track.bout.is_sure(own, track.threshold)) {
+            return false;
+        }
+        Bout cut_short = track.bout;
+        cut_short.pause({latest, std::numeric_limits<float>::lowest()});
+        const auto segment = cut_short.close(own, track.threshold, hold * track.threshold);
+        // Fine edges are rounded to frames, so a longer bout can give a slightly shorter segment.
+        const bool needs_margin = own.fine_edges && own.least_seconds > 0;
+        return segment && (!needs_margin || segment->end - segment->start >=
+                                                own.least_seconds + rules_.block_seconds);
+    }
+
+    void add_closed(Bout& bout, std::size_t label, SegmentList& list) const {
+        const ClassRules& own = rules_.classes[label];
+        const float threshold = tracks_[label].threshold;
+        if (const auto segment = bout.close(own, threshold, hold * threshold)) {
+            list.add(*segment, own.name, {});
         }
     }
 
-    void keep(std::optional<Segment> segment, const std::string& name) {
-        if (!segment) {
-            return;
+    void list_ongoing() {
+        ongoing_.clear();
+        for (std::size_t label = 0; label < tracks_.size(); ++label) {
+            if (tracks_[label].is_ongoing) {
+                Bout so_far = tracks_[label].bout;
+                add_closed(so_far, label, ongoing_);
+            }
         }
-        if (!spare_labels_.empty()) {
-            segment->label = std::move(spare_labels_.back());
-            spare_labels_.pop_back();
-        }
-        segment->label = name;
-        ended_.push_back(std::move(*segment));
     }
 
     SegmentRules rules_;
@@ -190,10 +213,8 @@ class Segmenter::State {
     std::vector<Entry> recent_;
     std::int64_t added_ = 0;
     Region last_box_;
-    std::vector<Segment> ended_;
-    /// Strings with room for any label, lent to `ended_` so that ending a segment allocates
-    /// nothing.
-    std::vector<std::string> spare_labels_;
+    SegmentList ended_;
+    SegmentList ongoing_;
 };
 
 Segmenter::Segmenter(const SegmentRules& rules, float threshold, WindowListener on_window)
@@ -208,6 +229,10 @@ void Segmenter::push(const Block& block, Values scores) {
 
 const std::vector<Segment>& Segmenter::ended() const {
     return state_->ended();
+}
+
+const std::vector<Segment>& Segmenter::ongoing() const {
+    return state_->ongoing();
 }
 
 void Segmenter::forget() {
