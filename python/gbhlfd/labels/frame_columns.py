@@ -56,6 +56,16 @@ def flags_in(row: Row, columns: list[int]) -> list[int]:
     return [_CODES.get(cell.lower(), OTHER) for cell in _pick(row.cells, columns)]
 
 
+def index_column(table: Table) -> int | None:
+    """The row numbers that pandas and R write. Unless they come first, they must count up."""
+    for column in (index for index, key in enumerate(table.keys) if key in INDEX_KEYS):
+        cells = [_pick(row, [column])[0] for row in table.first_records(_ROWS_TO_JUDGE_BY)]
+        numbers = [int(cell) for cell in cells if re.fullmatch("[0-9]{1,12}", cell)]
+        if column == 0 or (len(numbers) == len(cells) and numbers == sorted(set(numbers))):
+            return column
+    return None
+
+
 def _pick(cells: list[str], columns: list[int]) -> list[str]:
     return [cells[column] if column < len(cells) else "" for column in columns]
 

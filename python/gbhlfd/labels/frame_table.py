@@ -13,12 +13,12 @@ from gbhlfd.labels.dataset import BACKGROUND, Sample
 from gbhlfd.labels.frame_columns import (
     BLANK,
     FRAME_KEYS,
-    INDEX_KEYS,
     OTHER,
     TIME_UNITS,
     UNLABELLED,
     behaviour_columns,
     flags_in,
+    index_column,
     simba_project,
 )
 from gbhlfd.labels.groups import is_subject_title, subject_name
@@ -69,12 +69,12 @@ def _tracks(table: Table, columns: list[int], reading: Reading, *, is_guess: boo
     path, crop, region, group = map(table.column, (PATH_KEYS, ["crop"], ["region"], ["group"]))
     subjects = [index for index, key in enumerate(table.keys) if is_subject_title(key)]
     frame, time = table.column(FRAME_KEYS), table.column(list(TIME_UNITS))
-    if frame is None and table.keys[0] in INDEX_KEYS:
-        frame = 0
+    index = index_column(table)
+    frame = index if frame is None else frame
     frames = None if frame is None else TimeColumn(frame, "frame", FRAMES)
     times = None if time is None else TimeColumn(time, "time", TIME_UNITS[table.keys[time]])
     tracks: dict[tuple[str, ...], _Track] = {}
-    for row in table.rows():
+    for row in table.rows(index):
         view = (row.text(path), row.text(crop), *map(row.text, subjects))
         if view not in tracks:
             name = None if path is None else row.required(path, "path")

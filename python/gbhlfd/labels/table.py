@@ -104,10 +104,13 @@ class Table:
         rows = filter(_holds_only_units, self.first_records(1))
         return {index: column_key(cell) for cells in rows for index, cell in enumerate(cells)}
 
-    def rows(self) -> Iterator[Row]:
-        """Leaves out blank rows, comments, a row of units and repeats of the header."""
+    def rows(self, untitled: int | None = None) -> Iterator[Row]:
+        """Leaves out blank rows, comments, a row of units and repeats of the header.
+
+        `untitled` is a column that is known to be one, though it may have no title.
+        """
         marks = DecimalMarks(self.delimiter)
-        width = max(index for index, title in enumerate(self.titles, 1) if title)
+        width = 1 + max(n for n, title in enumerate(self.titles) if title or n == untitled)
         # Between commas, a cell with no title is likely the second half of a decimal.
         surplus = slice(width if self.delimiter == "," else len(self.titles), None)
         for number, cells in self.records():

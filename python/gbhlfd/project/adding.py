@@ -113,5 +113,5 @@ def _is_current(folder: Path, encoder: Encoder, known: ProjectVideo, clip: Clip)
     if known.problem == "changed":
         message = f"{known.path} has changed, and is indexed again; check that its labels still fit"
         warnings.warn(message, GbhlfdWarning, stacklevel=2)
-    is_whole = all(track.is_whole for track in tracks_of(folder, encoder.sketch, [known]))
+    is_whole = all(track.is_whole for track in tracks_of(folder, encoder, [known]))
     return not known.problem and is_whole and (clip.view, clip.fps) == (known.view, known.fps)

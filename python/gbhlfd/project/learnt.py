@@ -29,6 +29,8 @@ _CARRIED_OVER = 0.4
 # The log-odds of a usual bout. Those of usual time without it are the same, negated.
 _USUAL_LOG_ODDS = 4.0
 _MOST_REACH = 7
+_NEAR_QUANTILE = 0.8
+_MOST_NEARNESS = 0.4
 
 
 class Curves(NamedTuple):
@@ -99,7 +101,7 @@ def learn_from(tracks: Sequence[Track], pool: Pool, marks: Marks, jobs: Jobs) ->
         track = tracks[number]
         log_odds, blocks = track.products(weights) + bias, track.blocks
         for column, seconds in zip(log_odds.T, usual, strict=True):
-            reach = min(round(seconds / (blocks["end"][0] - blocks["start"][0]) / 4), _MOST_REACH)
+            reach = min(round(seconds / track.block_seconds / 4), _MOST_REACH)
             column[:] = smoothed(column, blocks["ends_run"], reach)
         return ScoredTrack(track, log_odds, marks.stretches[number])
 
@@ -108,7 +110,7 @@ def learn_from(tracks: Sequence[Track], pool: Pool, marks: Marks, jobs: Jobs) ->
     return Learnt(
         tuple(classes),
         tuple(map(_curves, results)),
-        tuple(segment for each in results for segment in suggestions_in(each, classes)),
+        tuple(segment for each in results for segment in suggestions_in(each, classes, usual)),
         tuple(queue_of(results, classes, usual)),
         {
             label: HeldOut(_precision(lessons, fit, c), len(own), len(bouts) - len(own))
@@ -131,7 +133,10 @@ def _levels(lessons: Lessons, fit: Fit, column: int) -> tuple[float, float]:
     low = float(np.median(held_out[~is_on])) if not is_on.all() else 0.0
     guess = low + _CARRIED_OVER * (fit.fitted[is_on, column].mean() - low)
     others = len(np.unique(lessons.bouts[is_on])) - 1
-    return low, max((guess + others * held_out[is_on].mean()) / (1 + others), (low + guess) / 2)
+    high = max((guess + others * held_out[is_on].mean()) / (1 + others), (low + guess) / 2)
+    # Some time is nearer to the class than most. If a lot is, that is the class itself.
+    near = np.quantile(held_out[~is_on], _NEAR_QUANTILE) if not is_on.all() else low
+    return min(near, low + _MOST_NEARNESS * (high - low)), high
 
 
 def _precision(lessons: Lessons, fit: Fit, column: int) -> float | None:

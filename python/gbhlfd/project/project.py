@@ -173,7 +173,7 @@ class Project:
             if not videos:
                 raise DatasetError(f"{self.folder}: it has no videos; add some with `gbhlfd index`")
             if index.videos != videos:
-                tracks = tracks_of(self.folder, self._encoder.sketch, videos)
+                tracks = tracks_of(self.folder, self._encoder, videos)
                 index = self._index = _Index(videos, tracks)
             try:
                 return work(index)

@@ -20,7 +20,7 @@ from gbhlfd.learning.arrays import Flags, Floats, Indices
 
 # Both are in units of a block's mean squared distance from the mean.
 _LABELLED_DOUBT = 1.0
-_UNLABELLED_DOUBT = 16.0
+_UNLABELLED_DOUBT = 128.0
 # Which way a movement goes matters less often than what it is.
 _ODD_WEIGHT = 0.25
 

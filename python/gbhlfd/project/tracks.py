@@ -13,6 +13,7 @@ import numpy as np
 
 from gbhlfd.errors import DatasetError
 from gbhlfd.labels.project_folder import RECORDS_FOLDER, ProjectVideo
+from gbhlfd.project.encoder import Encoder
 from gbhlfd.project.sketch import Sketch, sketches_of
 from gbhlfd.timeline import Segment
 
@@ -49,9 +50,17 @@ class Track:
     """Region ``number`` of a video. Sketches are read as needed, so memory does not hold them."""
 
     folder: Path
-    sketch: Sketch
+    encoder: Encoder
     video: ProjectVideo
     number: int
+
+    @property
+    def sketch(self) -> Sketch:
+        return self.encoder.sketch
+
+    @property
+    def block_seconds(self) -> float:
+        return self.encoder.windows.seconds
 
     @property
     def region(self) -> str | None:
@@ -127,8 +136,8 @@ class Track:
             yield file
 
 
-def tracks_of(folder: Path, sketch: Sketch, videos: Sequence[ProjectVideo]) -> list[Track]:
-    return [Track(folder, sketch, v, n) for v in videos for n in range(len(v.view.places))]
+def tracks_of(folder: Path, encoder: Encoder, videos: Sequence[ProjectVideo]) -> list[Track]:
+    return [Track(folder, encoder, v, n) for v in videos for n in range(len(v.view.places))]
 
 
 def middles_of(blocks: NDArray[np.void]) -> NDArray[np.float64]:
