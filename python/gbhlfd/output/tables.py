@@ -10,7 +10,7 @@ import numpy as np
 from gbhlfd.errors import GbhlfdError
 from gbhlfd.labels.dataset import BACKGROUND
 from gbhlfd.output.searched import SearchedVideo, lane_name
-from gbhlfd.output.text import spreadsheet_text
+from gbhlfd.output.text import spreadsheet_path, spreadsheet_text
 from gbhlfd.runtime.atomic import replacing_text
 from gbhlfd.runtime.file_kinds import FRAME_TITLE
 from gbhlfd.timeline import Segment
@@ -61,14 +61,12 @@ def write_sheet(videos: Sequence[SearchedVideo], path: Path) -> None:
 
 def _sheet_rows(searched: SearchedVideo, sheet: Path) -> Iterator[Mapping[str, object]]:
     name = searched.path_from(sheet)
-    if searched.video and (spreadsheet_text(name) != name or name[0].isspace()):
-        name = f"./{name}"  # Unlike an apostrophe, this leaves it a path for any program.
     start, end = (round(float(time), _DECIMALS) for time in (searched.start, searched.end))
     watched = {"watched": f"{start} to {end}"} if searched.is_partial else {}
     quiet = {"start": start, "end": end, "label": BACKGROUND} if searched.is_partial else {}
     places = {
         timeline.region: {
-            "path": spreadsheet_text(name),
+            "path": spreadsheet_path(name) if searched.video else spreadsheet_text(name),
             "region": spreadsheet_text(timeline.region or ""),
             "crop": ",".join(map(str, timeline.crop or ())),
             **watched,

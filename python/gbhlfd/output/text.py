@@ -18,3 +18,9 @@ def spreadsheet_text(text: str) -> str:
     """Return `terminal_text(text)`, behind an apostrophe if it could start a formula."""
     visible = terminal_text(text)
     return f"'{visible}" if visible.lstrip().startswith(_FORMULA_STARTS) else visible
+
+
+def spreadsheet_path(name: str) -> str:
+    """Return a path for a cell. Unlike an apostrophe, "./" leaves it a path for any program."""
+    is_plain = spreadsheet_text(name) == name and not name[0].isspace() and name[0] not in "'\""
+    return spreadsheet_text(name if is_plain or name[0] == "/" else f"./{name}")

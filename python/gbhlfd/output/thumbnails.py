@@ -20,6 +20,7 @@ from gbhlfd.video.view import Area
 
 _LARGEST_SIZE = (192, 144)
 _JPEG_QUALITY = 72
+_WEBP_QUALITY = 40
 # A zoomed picture is this many times as large as the box in it.
 _SURROUNDINGS = 1.4
 # Reading starts a little early, so that a time inside the last frame still finds a frame.
@@ -36,8 +37,7 @@ def shrink(frame: NDArray[np.uint8]) -> NDArray[np.uint8]:
 def zoomed(frame: NDArray[np.uint8], box: Area | None, crop: Area | None) -> NDArray[np.uint8]:
     """A small picture of the outlined box and its surroundings, or of the crop that it lies in."""
     image = Image.fromarray(frame)
-    bounds = crop or (0, 0, *image.size)
-    left, top, width, height = _surroundings(box, bounds) if box else bounds
+    left, top, width, height = zoomed_area(frame, box, crop)
     image = image.crop((left, top, left + width, top + height))
     if not box:
         return shrink(np.asarray(image))
@@ -47,6 +47,11 @@ def zoomed(frame: NDArray[np.uint8], box: Area | None, crop: Area | None) -> NDA
     right, bottom = x + max(box[2] * scale - 1, 0), y + max(box[3] * scale - 1, 0)
     ImageDraw.Draw(image).rectangle((x, y, right, bottom), outline="gold", width=2)
     return np.asarray(image)
+
+
+def zoomed_area(frame: NDArray[np.uint8], box: Area | None, crop: Area | None) -> Area:
+    bounds = crop or (0, 0, frame.shape[1], frame.shape[0])
+    return _surroundings(box, bounds) if box else bounds
 
 
 def _surroundings(box: Area, bounds: Area) -> Area:
@@ -61,10 +66,13 @@ def _surroundings(box: Area, bounds: Area) -> Area:
     return starts[0], starts[1], sides[0], sides[1]
 
 
-def thumbnail_url(frame: NDArray[np.uint8]) -> str:
-    jpeg = io.BytesIO()
-    Image.fromarray(shrink(frame)).save(jpeg, "JPEG", quality=_JPEG_QUALITY, optimize=True)
-    return data_url("image/jpeg", jpeg.getvalue())
+def thumbnail_url(frame: NDArray[np.uint8], scale: float = 1) -> str:
+    """`scale` is of the usual size. A smaller one is WebP, as a JPEG's tables would outweigh it."""
+    image, file = Image.fromarray(frame), io.BytesIO()
+    image.thumbnail((scale * _LARGEST_SIZE[0], scale * _LARGEST_SIZE[1]))
+    kind, quality = ("jpeg", _JPEG_QUALITY) if scale == 1 else ("webp", _WEBP_QUALITY)
+    image.save(file, kind, quality=quality, optimize=True)
+    return data_url(f"image/{kind}", file.getvalue())
 
 
 def thumbnails_at(

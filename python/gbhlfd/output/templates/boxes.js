@@ -4,7 +4,9 @@ function drawBoxes(player, drawing, places) {
   drawing.setAttribute("viewBox", `0 0 ${player.videoWidth} ${player.videoHeight}`);
   const rectangles = places.map(({ box, colour }) => {
     const rectangle = document.createElementNS(drawing.namespaceURI, "rect");
-    ["x", "y", "width", "height"].forEach((key, index) => rectangle.setAttribute(key, box[index]));
+    for (const [index, key] of ["x", "y", "width", "height"].entries()) {
+      rectangle.setAttribute(key, box[index]);
+    }
     rectangle.style.stroke = colour ?? "";
     return rectangle;
   });

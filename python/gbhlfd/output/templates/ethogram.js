@@ -1,3 +1,4 @@
+// biome-ignore lint/suspicious/noRedundantUseStrict: it is joined into a script, and is no module.
 "use strict";
 
 // Only one page of blocks is in the document, and a lane is one path, so any number of events fits.
@@ -91,7 +92,8 @@ function pointedAt(block, lane, { currentTarget, clientX }) {
   const { left, width } = currentTarget.getBoundingClientRect();
   const secondsPerPixel = (block.to - block.from) / width;
   const time = block.from + (clientX - left) * secondsPerPixel;
-  const near = (reach) => lane.spans.find(([start, end]) => start - reach <= time && time < end + reach);
+  const near = (reach) =>
+    lane.spans.find(([start, end]) => start - reach <= time && time < end + reach);
   return near(0) ?? near(3 * secondsPerPixel) ?? [time];
 }
 
@@ -116,7 +118,8 @@ function buildLane(block, lane) {
 function build(block) {
   const element = fromTemplate("block-template");
   const part = (name) => element.querySelector(`.${name}`);
-  const zoom = (factor) => look(block, (block.from + block.to) / 2, (block.to - block.from) * factor);
+  const zoom = (factor) =>
+    look(block, (block.from + block.to) / 2, (block.to - block.from) * factor);
   part("name").textContent = part("name").title = block.name;
   part("about").textContent = block.about;
   part("axis").before(...block.lanes.map((lane) => buildLane(block, lane)));
