@@ -37,12 +37,7 @@ def test_only_our_presets_steady_the_light():
     assert steadied == ["fast", "balanced", "accurate"]
 
 
-STAY_AS_A_PATTERN = pytest.mark.xfail(strict=True, reason="a limit that docs/light.md states")
-
-
-@pytest.mark.parametrize(
-    "light", [pytest.param(n, marks=[STAY_AS_A_PATTERN] * (n == "deep bands")) for n in LIGHTS]
-)
+@pytest.mark.parametrize("light", LIGHTS)
 def test_events_are_found_in_any_light(sway_model, light):
     found = sway_model.detect(filmed(DAY, light))
     assert [segment.label for segment in found] == [label for *_, label in sway.EVENTS]

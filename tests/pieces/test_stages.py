@@ -41,7 +41,9 @@ def test_a_raw_score_is_the_sigmoid_of_the_classifier(sway_model):
     steps = [(block, vector), (block._replace(moved=False), vector)]
     (_, moving), (_, still) = stages.window_scores(sway_model, steps)
     scores, _ = core.classify(vector, True)
-    expected = expit(tensors["detection.gain"] * scores + tensors["detection.offset"])
+    odds = tensors["detection.gain"] * scores + tensors["detection.offset"]
+    weight, level = tensors["detection.rivalry"]
+    expected = expit(odds - weight * np.maximum(odds[::-1] - level, 0))
     np.testing.assert_allclose(moving, expected, rtol=1e-4)
     assert not still.any()
 

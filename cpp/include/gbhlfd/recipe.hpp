@@ -79,6 +79,8 @@ struct GBHLFD_API Recipe {
     /// Lets whoever decodes a file cut corners where its picture is far larger than the working
     /// frame. The core only records it.
     bool quick_decoding = false;
+    /// Computes no motion while nothing stirs.
+    bool skip_rest = false;
     std::uint32_t seed = 0;
     int codebook_sample = 150000;
     int codebook_iterations = 50;

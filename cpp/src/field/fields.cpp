@@ -67,6 +67,7 @@ Fields::Fields(const Branch& branch, Size size, const FlowFunction& given_flow)
     }
     if (branch.steady_light) {
         light_.emplace(size);
+        bands_.emplace(size);
     }
     if (std::any_of(branch.fields.begin(), branch.fields.end(), needs_flow)) {
         flow_ = is_given(branch.flow) ? make_given_flow(given_flow)
@@ -99,11 +100,10 @@ const FieldPlanes& Fields::planes(Field component, int octave) const {
 
 void Fields::start(const Plane& frame) {
     previous_ = frame;
-    if (light_) {
+    flow_is_behind_ = true;
+    if (light_ && bands_) {
         light_->reset();
-    }
-    if (flow_) {
-        flow_->start(frame);
+        bands_->reset();
     }
 }
 
@@ -128,22 +128,35 @@ void Fields::halve(Resampler& filter, const FieldPlanes& in, FieldPlanes& out) {
     }
 }
 
-void Fields::advance(const Plane& frame, const Plane& weights) {
-    const Plane& steadied = light_ ? light_->steadied(previous_, frame) : frame;
-    live_ = follow_ ? live_area(previous_, steadied) : Region{};
+const Plane& Fields::in_even_light(const Plane& frame) {
+    if (!light_ || !bands_) {
+        return frame;
+    }
+    const Plane& steadied = light_->steadied(previous_, frame);
+    if (!light_->had_bands()) {
+        bands_->reset();
+        return steadied;
+    }
+    flow_is_behind_ = true;
+    return bands_->erase(previous_, steadied, light_->row_gains(), light_->column_gains());
+}
+
+void Fields::advance(const Plane& frame, const Plane& weights, bool at_rest) {
+    at_rest_ = at_rest;
+    const Plane& steadied = in_even_light(frame);
+    live_ = follow_ && !at_rest ? live_area(previous_, steadied) : Region{};
     compute(steadied, weights);
     // The next step starts from the frame as it was, in its own light.
-    if (flow_ && &steadied != &frame) {
-        flow_->start(frame);
-    }
-    if (light_ || follow_ || !std::all_of(components_.begin(), components_.end(), needs_flow)) {
-        previous_ = frame;
-    }
+    flow_is_behind_ = at_rest || &steadied != &frame;
+    previous_ = frame;
 }
 
 void Fields::compute(const Plane& frame, const Plane& weights) {
     Octave& finest = octaves_.front();
-    if (flow_) {
+    if (flow_ && !at_rest_) {
+        if (flow_is_behind_) {
+            flow_->start(previous_);
+        }
         flow_->advance(frame, finest.flow.x, finest.flow.y);
         if (steady_) {
             const Region area = at_least_square(live_, finest.size);
@@ -164,6 +177,9 @@ void Fields::compute(const Plane& frame, const Plane& weights) {
         for (std::size_t index = 0; index < components_.size(); ++index) {
             const Field component = components_[index];
             FieldPlanes& out = octave.fields[index];
+            if (!has(component)) {
+                continue;
+            }
             if (needs_flow(component)) {
                 gradient(component == Field::mbhx ? octave.flow.x : octave.flow.y, out);
             } else if (finer != nullptr) {

@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "field/band_eraser.hpp"
 #include "field/flow.hpp"
 #include "field/steady_light.hpp"
 #include "frame/plane.hpp"
@@ -30,7 +31,9 @@ class Fields {
 
     void start(const Plane& frame);
     /// The fields then describe the step from the last frame to this one. `weights` may be empty.
-    void advance(const Plane& frame, const Plane& weights);
+    /// In a step `at_rest`, all fields but HOG are taken to be zero, and are not computed.
+    void advance(const Plane& frame, const Plane& weights, bool at_rest = false);
+    [[nodiscard]] bool has(Field component) const { return !at_rest_ || component == Field::hog; }
 
     [[nodiscard]] Size size(int octave) const { return octaves_[octave].size; }
     /// In a branch that follows, the last step's `live_area`. In others it has no width.
@@ -51,6 +54,7 @@ class Fields {
         Plane weights;
     };
 
+    const Plane& in_even_light(const Plane& frame);
     void compute(const Plane& frame, const Plane& weights);
     void compute_from_frames(Field component, const Plane& frame, FieldPlanes& out);
     static void halve(Resampler& filter, const FieldPlanes& in, FieldPlanes& out);
@@ -62,7 +66,11 @@ class Fields {
     std::vector<Field> components_;
     std::vector<Octave> octaves_;
     std::optional<SteadyLight> light_;
+    std::optional<BandEraser> bands_;
     std::unique_ptr<FlowStream> flow_;
+    /// Whether the last frame that the flow saw is not `previous_`.
+    bool flow_is_behind_ = false;
+    bool at_rest_ = false;
     std::optional<Resampler> forward_x_;
     std::optional<Resampler> forward_y_;
     const Plane* given_weights_ = nullptr;

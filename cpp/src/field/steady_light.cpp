@@ -81,6 +81,7 @@ void SteadyLight::apply_gains(const Plane& earlier, const Plane& later) {
 
 // NOLINTBEGIN(bugprone-return-const-ref-from-parameter): steady light must not cost a copy.
 const Plane& SteadyLight::steadied(const Plane& earlier, const Plane& later) {
+    had_bands_ = false;
     if (std::min(later.width(), later.height()) < smallest_probed_side) {
         return later;
     }
@@ -90,12 +91,13 @@ const Plane& SteadyLight::steadied(const Plane& earlier, const Plane& later) {
         return later;
     }
     const Change change = set_gains(*lines);
+    had_bands_ = change == Change::bands;
     if (change != Change::none) {
         apply_gains(earlier, later);
     }
     const Plane& result = change == Change::none ? later : steadied_;
     const bool jumped = share_changed(earlier, later) >= jump_share;
-    const bool was_restless = std::exchange(restless_, jumped || change == Change::bands);
+    const bool was_restless = std::exchange(restless_, jumped || had_bands_);
     if (!jumped || was_restless) {
         return result;
     }

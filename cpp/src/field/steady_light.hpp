@@ -32,6 +32,10 @@ class SteadyLight {
     /// Gives `later` itself if the light is steady, `earlier` itself at a switch, and otherwise a
     /// plane that lasts until the next call.
     const Plane& steadied(const Plane& earlier, const Plane& later);
+    /// Whether the last pair had bands, and then their gains.
+    [[nodiscard]] bool had_bands() const { return had_bands_; }
+    [[nodiscard]] const std::vector<float>& row_gains() const { return row_gains_; }
+    [[nodiscard]] const std::vector<float>& column_gains() const { return column_gains_; }
 
   private:
     enum class Change : std::uint8_t { none, whole, bands };
@@ -48,6 +52,7 @@ class SteadyLight {
     std::vector<float> column_gains_;
     Plane steadied_;
     bool restless_ = false;
+    bool had_bands_ = false;
 };
 
 }  // namespace gbhlfd

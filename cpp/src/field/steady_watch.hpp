@@ -10,7 +10,8 @@ namespace gbhlfd {
 /// A MotionWatch that, if asked, sees each frame in the light of the one that it is compared with.
 class SteadyWatch {
   public:
-    explicit SteadyWatch(bool steady_light) : steady_light_(steady_light) {}
+    explicit SteadyWatch(bool steady_light, float least_change = MotionWatch::clear_change)
+        : steady_light_(steady_light), watch_(least_change) {}
 
     void start(const Plane& frame);
     [[nodiscard]] bool fits(const Plane& frame) const { return watch_.fits(frame); }

@@ -13,15 +13,15 @@ namespace gbhlfd {
 ///     u(floor((i + 1/2) W / 12), floor((j + 1/2) H / 12))
 ///
 /// Of the two middle values, it is the upper one.
-inline float grid_median(const Plane& plane, const Region& part) {
+template <typename ValueAt>
+float grid_median(const Region& part, const ValueAt& value_at) {
     constexpr int across = 12;
     std::array<float, std::size_t{across} * across> samples{};
     float* next = samples.data();
     for (int row = 0; row < across; ++row) {
-        const float* values =
-            plane.row(part.y + (2 * row + 1) * part.height / (2 * across)) + part.x;
+        const int y = part.y + (2 * row + 1) * part.height / (2 * across);
         for (int column = 0; column < across; ++column) {
-            *next++ = values[(2 * column + 1) * part.width / (2 * across)];
+            *next++ = value_at(part.x + (2 * column + 1) * part.width / (2 * across), y);
         }
     }
     float* middle = samples.data() + samples.size() / 2;
@@ -29,8 +29,12 @@ inline float grid_median(const Plane& plane, const Region& part) {
     return *middle;
 }
 
+inline float grid_median(const Plane& plane, const Region& part) {
+    return grid_median(part, [&plane](int x, int y) { return plane.row(y)[x]; });
+}
+
 inline float grid_median(const Plane& plane) {
-    return grid_median(plane, {0, 0, plane.width(), plane.height()});
+    return grid_median(plane, Region{0, 0, plane.width(), plane.height()});
 }
 
 }  // namespace gbhlfd

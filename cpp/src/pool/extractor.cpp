@@ -38,7 +38,11 @@ Extractor::Extractor(Recipe recipe, ExtractionOptions options, ExtractionSink& s
       options_(std::move(options)),
       sink_(&sink),
       clock_(recipe_.frame_rate > 0 ? recipe_.frame_rate : default_frame_rate),
-      watch_(recipe_.branches.front().steady_light) {}
+      watch_(recipe_.branches.front().steady_light) {
+    if (skips_rest(recipe_) && !options_.patches) {
+        rest_.emplace(recipe_.branches.front().steady_light);
+    }
+}
 
 std::unique_ptr<Pooler> Extractor::make_pooler(int index, Size size) const {
     const Branch& branch = recipe_.branches[index];
@@ -230,12 +234,28 @@ void Extractor::start_path(std::size_t index, const BranchFrames& frames, Tick t
     path.fields.start(frames[index].grey);
     path.pooler->start(path.field_count, tick.run / recipe_.branches[index].frame_step);
     path.in_view = true;
+    if (rest_ && index == 0) {
+        rest_->start(frames[index].grey, tick);
+    }
+}
+
+void Extractor::watch(const Plane& grey, Progress& progress) {
+    progress.watched = watch_.fits(grey) && !progress.tick.restarts();
+    progress.moved = progress.watched && watch_.moved(grey);
+    progress.moved = progress.moved || (close_ && close_->subject_moved());
+    if (std::exchange(watch_is_due_, false)) {
+        watch_.start(grey);
+    }
 }
 
 void Extractor::process(const BranchFrames& whole, const BranchFrames* shown, Progress progress) {
     const Tick& tick = progress.tick;
     runs_ += tick.restarts() ? 1 : 0;
     longest_run_ = std::max(longest_run_, tick.run + 1);
+    watch_is_due_ = watch_is_due_ || tick.is_checkpoint();
+    if (is_wanted(tick.run)) {
+        watch(whole.front().grey, progress);
+    }
     for (std::size_t index = 0; index < paths_.size(); ++index) {
         Path& path = paths_[index];
         const int step = recipe_.branches[index].frame_step;
@@ -249,23 +269,17 @@ void Extractor::process(const BranchFrames& whole, const BranchFrames* shown, Pr
         }
         const WorkingFrame& frame = (*shown)[index];
         if (goes_on && path.in_view) {
-            path.fields.advance(frame.grey, frame.weights);
+            if (rest_ && index == 0) {
+                rest_->see(frame.grey, tick, progress.moved);
+            }
+            const bool at_rest = rest_ && rest_->rests();
+            path.fields.advance(frame.grey, frame.weights, at_rest);
             path.pooler->advance(path.fields, *sink_);
-            progress.fields = index == 0 ? &path.fields : progress.fields;
+            progress.fields = index == 0 && !at_rest ? &path.fields : progress.fields;
         } else {
             start_path(index, *shown, tick);
         }
         progress.grey = index == 0 ? &frame.grey : progress.grey;
-    }
-    watch_is_due_ = watch_is_due_ || tick.is_checkpoint();
-    if (is_wanted(tick.run)) {
-        const Plane& grey = whole.front().grey;
-        progress.watched = watch_.fits(grey) && !tick.restarts();
-        progress.moved = progress.watched && watch_.moved(grey);
-        progress.moved = progress.moved || (close_ && close_->subject_moved());
-        if (std::exchange(watch_is_due_, false)) {
-            watch_.start(grey);
-        }
     }
     sink_->reached(progress);
 }

@@ -8,6 +8,7 @@
 
 #include "field/branch_frames.hpp"
 #include "field/fields.hpp"
+#include "field/rest_watch.hpp"
 #include "field/steady_watch.hpp"
 #include "frame/frame_clock.hpp"
 #include "pool/close_frames.hpp"
@@ -26,8 +27,8 @@ struct Progress {
     /// The part of the upright picture that the working frames show. The patches that end at this
     /// tick lie in it, in pixels of their branch's working frame.
     Region view = {};
-    /// The first branch's frame, if it took one, and the fields that lead up to it, if there are
-    /// any.
+    /// The first branch's frame, if it took one, and the fields that lead up to it, if their motion
+    /// was computed.
     const Plane* grey = nullptr;
     const Fields* fields = nullptr;
 };
@@ -89,6 +90,7 @@ class Extractor {
     [[nodiscard]] std::string describe_gaps() const;
     /// `shown` are the frames of the view, or null if there are none yet.
     void process(const BranchFrames& whole, const BranchFrames* shown, Progress progress);
+    void watch(const Plane& grey, Progress& progress);
     void start_view(const BranchFrames* shown, Tick tick);
     void start_path(std::size_t index, const BranchFrames& frames, Tick tick);
 
@@ -97,6 +99,7 @@ class Extractor {
     ExtractionSink* sink_;
     FrameClock clock_;
     SteadyWatch watch_;
+    std::optional<RestWatch> rest_;
     BranchFramesMaker maker_;
     std::optional<CloseFrames> close_;
     std::vector<Path> paths_;

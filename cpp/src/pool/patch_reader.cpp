@@ -72,7 +72,9 @@ void PatchReader::plan_axes(const Sampler& sampler) {
 
 void PatchReader::add(const Fields& fields) {
     for (std::size_t index = 0; index < components_.size(); ++index) {
-        integrals_[index].add(fields.planes(components_[index], octave_), fields.weights(octave_));
+        if (const Field component = components_[index]; fields.has(component)) {
+            integrals_[index].add(fields.planes(component, octave_), fields.weights(octave_));
+        }
     }
 }
 

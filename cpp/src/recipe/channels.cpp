@@ -108,4 +108,10 @@ std::vector<ChannelSpec> channels_of(const Recipe& recipe) {
     return channels;
 }
 
+bool skips_rest(const Recipe& recipe) {
+    const auto is_moving = [](const Branch& branch) { return branch.pooling == Pooling::moving; };
+    return recipe.skip_rest &&
+           std::all_of(recipe.branches.begin(), recipe.branches.end(), is_moving);
+}
+
 }  // namespace gbhlfd

@@ -54,4 +54,7 @@ int finest_short_side(const Branch& branch);
 /// The fewest working frames that give a descriptor.
 int fewest_frames(const Recipe& recipe);
 
+/// Whether it asks for that, and no branch describes anything but what moves.
+bool skips_rest(const Recipe& recipe);
+
 }  // namespace gbhlfd

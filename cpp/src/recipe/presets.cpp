@@ -102,6 +102,7 @@ Recipe ours(std::vector<Branch> branches, int words, int codebook_sample) {
     recipe.classifier = Classifier::ridge;
     recipe.mirror = true;
     recipe.quick_decoding = true;
+    recipe.skip_rest = true;
     recipe.codebook_sample = codebook_sample;
     recipe.codebook_iterations = 10;
     return recipe;

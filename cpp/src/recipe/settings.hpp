@@ -57,6 +57,7 @@ template <typename AnyRecipe, typename Visitor>
 void visit_recipe_settings(AnyRecipe& recipe, Visitor&& visit) {
     visit("frame_rate", recipe.frame_rate, Limits{0, 2000});
     visit("quick_decoding", recipe.quick_decoding, Limits{});
+    visit("skip_rest", recipe.skip_rest, Limits{});
     visit("seed", recipe.seed, Limits{0, 4294967295.0});
     visit("codebook_sample", recipe.codebook_sample, Limits{100, 2e6});
     visit("codebook_iterations", recipe.codebook_iterations, Limits{1, 1000});
@@ -73,7 +74,7 @@ constexpr std::array<std::string_view, sizeof...(Text)> name_list(Text... names)
 /// The settings that came after the first release. A stored recipe may lack them, and they then
 /// keep their defaults in `Branch` and `Recipe`, which must give the behaviour from before them.
 constexpr auto later_settings =
-    name_list("follow", "still_patches", "steady_light", "quick_decoding");
+    name_list("follow", "still_patches", "steady_light", "quick_decoding", "skip_rest");
 
 // Each list is in the order of its enumeration.
 constexpr auto names_of(Colour /*kind*/) {
