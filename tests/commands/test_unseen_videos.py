@@ -12,7 +12,7 @@ from PIL import Image
 import gbhlfd
 import sway
 from gbhlfd.inference.model import Model
-from gbhlfd.runtime.fingerprint import fingerprint
+from gbhlfd.video.fingerprint import fingerprint
 
 RELEASED = Path(__file__).parents[1] / "released" / "version1" / "ours.gbh"
 

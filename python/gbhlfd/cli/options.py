@@ -23,7 +23,7 @@ Data = Annotated[
     Path,
     Argument(
         metavar="DATA",
-        help="A folder per class, a sheet, benchmark lists, or files from "
+        help="A folder per class, a sheet, a project, benchmark lists, or files from "
         "BORIS, ELAN, DeepEthogram or SimBA.",
     ),
 ]

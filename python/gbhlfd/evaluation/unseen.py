@@ -6,7 +6,7 @@ from gbhlfd.errors import DatasetError, GbhlfdWarning
 from gbhlfd.evaluation.protocols import Protocol, for_saved_model
 from gbhlfd.inference.model import Model
 from gbhlfd.labels import Dataset
-from gbhlfd.runtime.fingerprint import fingerprint
+from gbhlfd.video.fingerprint import fingerprint
 
 
 def for_unseen_videos(dataset: Dataset, model: Model, model_name: str) -> Protocol:

@@ -14,7 +14,9 @@ from pathlib import Path
 from typing import Any
 
 from gbhlfd.errors import DatasetError
+from gbhlfd.video import listed_files
 from gbhlfd.video.clip import Clip
+from gbhlfd.video.fingerprint import fingerprint
 from gbhlfd.video.images import natural_order
 from gbhlfd.video.view import Area, Mask, View
 
@@ -144,8 +146,6 @@ def path_in(folder: Path, name: str) -> Path:
 
 def stamp_of(path: Path) -> tuple[int, int] | None:
     """None for a folder or a playlist, whose frames are in other files."""
-    from gbhlfd.video import listed_files
-
     if not path.is_file() or listed_files(path):
         return None
     status = path.stat()
@@ -164,9 +164,7 @@ def naming_damage(file: Path) -> Iterator[None]:
 
 @lru_cache(2**14)
 def _fingerprint(path: Path, _stamp: object) -> str | None:
-    from importlib import import_module
-
-    return str(import_module("gbhlfd.runtime.fingerprint").fingerprint(path))
+    return fingerprint(path)
 
 
 def _read_video(folder: Path, file: Path) -> ProjectVideo:

@@ -23,9 +23,9 @@ from gbhlfd.project.encoder import Encoder
 from gbhlfd.project.indexing import Wanted, index_videos, write_record
 from gbhlfd.project.tracks import tracks_of
 from gbhlfd.recipe import Recipe
-from gbhlfd.runtime.fingerprint import fingerprint
 from gbhlfd.runtime.jobs import Jobs
 from gbhlfd.video.clip import Clip
+from gbhlfd.video.fingerprint import fingerprint
 
 
 @dataclass

@@ -20,9 +20,9 @@ from gbhlfd.labels.project_folder import RECORDS_FOLDER, ProjectVideo, stamp_of
 from gbhlfd.project.tracks import STORED_BLOCK, track_files
 from gbhlfd.runtime.atomic import replacing, replacing_text
 from gbhlfd.runtime.cache import Arrays, Cache, digest
-from gbhlfd.runtime.fingerprint import fingerprint
 from gbhlfd.timeline import Extent
 from gbhlfd.video import has_times
+from gbhlfd.video.fingerprint import fingerprint
 from gbhlfd.video.notes import holding_notes
 
 if TYPE_CHECKING:

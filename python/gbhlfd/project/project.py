@@ -25,10 +25,10 @@ from gbhlfd.project.pool import Pool, varied_moments
 from gbhlfd.project.search import Example, most_like
 from gbhlfd.project.tracks import DamagedIndexError, Track, tracks_of
 from gbhlfd.recipe import Recipe
-from gbhlfd.runtime.fingerprint import fingerprint
 from gbhlfd.runtime.jobs import Jobs, Progress
 from gbhlfd.timeline import Segment
 from gbhlfd.video.clip import AnyVideo, Clip, as_clip
+from gbhlfd.video.fingerprint import fingerprint
 from gbhlfd.video.view import Ignored, Regions
 
 T = TypeVar("T")

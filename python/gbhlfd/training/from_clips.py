@@ -24,7 +24,6 @@ from gbhlfd.learning.folds import calibration_folds
 from gbhlfd.learning.vector_store import VectorStore
 from gbhlfd.recipe import Recipe
 from gbhlfd.runtime.cache import Cache
-from gbhlfd.runtime.fingerprint import fingerprints
 from gbhlfd.runtime.jobs import Jobs
 from gbhlfd.runtime.skipping import note_skipped
 from gbhlfd.training.assembly import assemble, class_list
@@ -32,6 +31,7 @@ from gbhlfd.training.codebook_sample import fit_codebooks
 from gbhlfd.training.time_scales import MOST_SMOOTHING_FOR_CLIPS, time_scale
 from gbhlfd.training.timeline_rules import Detection
 from gbhlfd.video.clip import Clip
+from gbhlfd.video.fingerprint import fingerprints
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,6 @@ from gbhlfd.learning.prototypes import ALWAYS_ON_LIMIT, MOVING_LIMIT
 from gbhlfd.learning.vector_store import VectorStore
 from gbhlfd.recipe import Recipe
 from gbhlfd.runtime.cache import Cache
-from gbhlfd.runtime.fingerprint import fingerprints
 from gbhlfd.runtime.jobs import Jobs
 from gbhlfd.runtime.skipping import note_skipped
 from gbhlfd.training.assembly import assemble, class_list
@@ -27,6 +26,7 @@ from gbhlfd.training.timeline_rules import learn_detection
 from gbhlfd.training.unscored_time import unscored_edges, warn_of
 from gbhlfd.training.window_learner import WindowLearner
 from gbhlfd.training.window_pool import Window
+from gbhlfd.video.fingerprint import fingerprints
 
 # Times that were typed or rounded may pass the last frame, or each other, by this many seconds.
 _SLACK = 0.05

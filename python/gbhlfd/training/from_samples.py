@@ -48,7 +48,7 @@ class Trainer:
             recordings_of(samples, self.options),
             self.recipe,
             self.jobs,
-            partly_labelled=self.partly_labelled,
+            partly_labelled=self.partly_labelled or any(sample.indexed for sample in samples),
             backend=self.backend,
         )
 

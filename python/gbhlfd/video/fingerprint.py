@@ -1,4 +1,7 @@
-"""Knowing a video again by its content, under any name, without reading all of it."""
+"""Knowing a video again by its content, under any name, without reading all of it.
+
+Models and projects store fingerprints, so the way they are taken must not change.
+"""
 
 from __future__ import annotations
 
