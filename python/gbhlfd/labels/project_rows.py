@@ -33,7 +33,7 @@ def read_project(
     if not rows:
         raise NoLabelsError(f"{folder}: it has no labels yet; add some with `gbhlfd review`")
     video_at = video_finder(resolved, videos)
-    samples = [placed for row in rows for placed in _placed(row, video_at(row.path))]
+    samples = [placed for row in rows for placed in placed_rows(row, video_at(row.path))]
     return Dataset(resolved.name, tuple(samples))
 
 
@@ -53,7 +53,7 @@ def _has_text(sheet: Path) -> bool:
     return sheet.exists() and bool(read_text(sheet).strip())
 
 
-def _placed(row: Sample, video: ProjectVideo | None) -> Iterator[Sample]:
+def placed_rows(row: Sample, video: ProjectVideo | None) -> Iterator[Sample]:
     """A region goes by its name, so that its labels follow it when it is drawn again."""
     if row.start is None:
         row = replace(row, start=0.0, end=math.inf)

@@ -26,7 +26,7 @@ PATH_KEYS = (
         for thing in ("video", "clip", "movie", "media", "recording")
     ),
 )
-_LABEL_KEYS = tuple(
+LABEL_KEYS = tuple(
     thing + part
     for things in (
         ("label", "class", "action", "activity", "behavior", "behaviour"),
@@ -35,19 +35,19 @@ _LABEL_KEYS = tuple(
     for part in ("", "name", "label", "class", "type")
     for thing in things
 )
-_GROUP_KEYS = ("group", "groupid", "groupname")
+GROUP_KEYS = ("group", "groupid", "groupname")
 
 
 def has_paths(table: Table) -> bool:
-    return _path_column(table) is not None
+    return path_column(table) is not None
 
 
 def has_labels(table: Table) -> bool:
-    return bool(table.columns(_LABEL_KEYS))
+    return bool(table.columns(LABEL_KEYS))
 
 
 def has_groups(table: Table) -> bool:
-    return bool(table.columns(_GROUP_KEYS)) or any(map(is_subject_title, table.keys))
+    return bool(table.columns(GROUP_KEYS)) or any(map(is_subject_title, table.keys))
 
 
 def is_sheet(table: Table) -> bool:
@@ -82,9 +82,9 @@ class _Sheet:
         self._video_times = reading.times
         self._locator = locator
         self._gaze_locator = Locator([table.path.parent, *filter(None, [reading.videos])])
-        self._path, self._label = _path_column(table), table.column(_LABEL_KEYS)
+        self._path, self._label = path_column(table), table.column(LABEL_KEYS)
         self._namesake = locator.namesake(table) if self._path is None else None
-        self._group = table.column(_GROUP_KEYS)
+        self._group = table.column(GROUP_KEYS)
         self._subjects = [index for index, key in enumerate(table.keys) if is_subject_title(key)]
         named = [table.column([key]) for key in ("split", "gaze", "crop", "region", "watched")]
         split, self._gaze, self._crop, self._region, self._watched = named
@@ -156,7 +156,7 @@ class _Sheet:
         return first, round(first + seconds(*length), 9)
 
 
-def _path_column(table: Table) -> int | None:
+def path_column(table: Table) -> int | None:
     """By its title, or else the one column that starts with the name of a video."""
     if table.columns(PATH_KEYS):
         return table.column(PATH_KEYS)

@@ -9,7 +9,7 @@ from gbhlfd.labels.table import BLANK, Row, Table
 
 Role = Literal["start", "end", "duration"]
 
-_MINUTES_AND_SECONDS = "mmss"
+MINUTES_AND_SECONDS = "mmss"
 _ROLES: dict[str, Role] = {
     **dict.fromkeys(("start", "starting", "begin", "beginning", "onset"), "start"),
     **dict.fromkeys(("end", "ending", "stop", "finish"), "end"),
@@ -27,7 +27,7 @@ _CLOCKS = {
     whole + fraction: unit
     for wholes, unit in (
         (("hhmmss", "hmmss", "hms", "ss"), "s"),
-        (("mmss", "mss", "minsec", "mins"), _MINUTES_AND_SECONDS),
+        (("mmss", "mss", "minsec", "mins"), MINUTES_AND_SECONDS),
     )
     for whole in wholes
     for fraction in ("", "s", "ss", "sss", "ms", "msec", "f", "fff", "0", "00", "000")
@@ -38,7 +38,7 @@ _VOCABULARY = sorted(
     key=lambda word: (-len(word), word),
 )
 _MAX_KEY_LENGTH = 40
-_SECONDS_IN = {"s": 1.0, "ms": 0.001, "min": 60.0, "h": 3600.0, _MINUTES_AND_SECONDS: 1.0}
+SECONDS_IN = {"s": 1.0, "ms": 0.001, "min": 60.0, "h": 3600.0, MINUTES_AND_SECONDS: 1.0}
 
 
 @dataclass
@@ -55,7 +55,7 @@ class TimeColumn:
         text = row.text(self.index)
         if self.unit in ("ms", FRAMES):
             row.marks.expect_thousands(text)
-        elif self.unit == _MINUTES_AND_SECONDS and text.count(":") == 2:
+        elif self.unit == MINUTES_AND_SECONDS and text.count(":") == 2:
             if not text.endswith(":00"):
                 self._has_seconds = True
             elif text.strip("0:"):
@@ -80,9 +80,9 @@ class TimeColumn:
             return time
         if ":" in text:
             return time * 60 if self.unit == "h" and text.count(":") == 1 else time
-        if self.unit == _MINUTES_AND_SECONDS and time:
+        if self.unit == MINUTES_AND_SECONDS and time:
             raise DatasetError(f"{text!r} is not minutes and seconds, as {self.title!r} says")
-        return round(time * _SECONDS_IN[self.unit], 9)
+        return round(time * SECONDS_IN[self.unit], 9)
 
 
 class TimeColumns:
@@ -113,7 +113,7 @@ class TimeColumns:
             if (value := column.value(row)) is None:
                 continue
             first = first or (value, column)
-            if abs(value - first[0]) > max(1, _SECONDS_IN.get(column.unit, 0) / 20):
+            if abs(value - first[0]) > max(1, SECONDS_IN.get(column.unit, 0) / 20):
                 raise DatasetError(
                     f"{row.origin}: {first[1].title!r} and {column.title!r} give different "
                     f"times; keep one column for the {role}"
