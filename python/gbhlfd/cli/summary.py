@@ -66,7 +66,7 @@ def summary(
     writers = {path: budget_writer(path) for path in outputs or ()}
     distinct = {path.resolve(): path for path in timelines}.values()
     datasets = {
-        path: _read(path, videos, fps=fps, tiers=tiers or (), tier_as_label=tier_as_label)
+        path: read_labels(path, videos, fps=fps, tiers=tiers or (), tier_as_label=tier_as_label)
         for path in distinct
     }
     for output in writers:
@@ -88,7 +88,7 @@ def summary(
         warnings.warn(note, GbhlfdWarning, stacklevel=1)
 
 
-def _read(path: Path, videos: Path | None, **choices: Any) -> Dataset:
+def read_labels(path: Path, videos: Path | None, **choices: Any) -> Dataset:
     from gbhlfd.labels import Dataset
     from gbhlfd.labels.reader import parse_datasets
     from gbhlfd.labels.timeline_json import read_timeline_json, without_events
