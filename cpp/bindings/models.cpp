@@ -102,6 +102,7 @@ void bind_detector(py::module_& module) {
              py::arg("view") = py::none(), py::arg("warn") = py::none())
         .def("view", [](const Detector& self) { return view_tuple(self.view()); })
         .def("delay", py::overload_cast<std::size_t>(&Detector::delay, py::const_))
+        .def("ongoing", &Detector::ongoing, py::return_value_policy::copy)
         .def("finish", &Detector::finish, py::return_value_policy::copy);
     def_push(detector, [](Detector& self, const Frame& frame, double seconds, std::int64_t number) {
         return self.push(frame, seconds, number);
