@@ -92,3 +92,17 @@ def test_only_the_first_of_several_jumps_drops_its_motion():
 def test_blank_pictures_give_no_motion(levels):
     video = np.array([np.full((HEIGHT, WIDTH), level, np.uint8) for level in levels])
     assert not fields_of(video, steady_light=True)[0].any()
+
+
+@pytest.mark.parametrize("count", [3, 6, 12])
+def test_bands_are_brought_to_the_mean_light_of_the_last_eight_frames(count):
+    picture = scene(np.random.default_rng(0)).clip(30, 190)
+    bands = 1 + 0.15 * np.sin(2 * np.pi * (5 * Y / HEIGHT + 0.3 * np.arange(count)[:, None, None]))
+    video = (picture * bands).round().astype(np.uint8)
+    recipe = Recipe("gbh", smoothing=0, short_side=HEIGHT, fields="hog", steady_light=True)
+    probe = _core.FieldProbe(recipe.core, True, None)
+    push_frames(probe, Clip(video), recipe)
+    even = picture * np.exp(np.log(bands[:-1][-8:]).mean(axis=0))
+    expected, banded = (2 * np.gradient(frame, axis=0) for frame in (even, video[-2].astype(float)))
+    found = probe.planes()["hog"][1]
+    assert np.abs(found - expected)[1:-1].mean() < 0.1 * np.abs(banded - expected)[1:-1].mean()
