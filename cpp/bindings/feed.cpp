@@ -10,6 +10,7 @@
 #include "arrays.hpp"
 #include "bindings.hpp"
 #include "frame/geometry.hpp"
+#include "gbhlfd/stages.hpp"
 
 namespace py = pybind11;
 
@@ -102,6 +103,17 @@ FlowFunction to_flow_function(const py::object& function) {
             x.values[pixel] = flow.data()[2 * pixel];
             y.values[pixel] = flow.data()[2 * pixel + 1];
         }
+    };
+}
+
+AppearanceFunction to_appearance_function(const py::object& function) {
+    if (function.is_none()) {
+        return nullptr;
+    }
+    return [shared = shared_without_gil(function)](const Block& block, std::size_t region,
+                                                   std::vector<float>& vector) {
+        const py::gil_scoped_acquire locked;
+        vector = to_vector((*shared)((block.start + block.end) / 2, region).cast<FloatArray>());
     };
 }
 

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <optional>
 
+#include "gbhlfd/appearance.hpp"
 #include "gbhlfd/frame.hpp"
 
 namespace gbhlfd::python {
@@ -38,6 +39,9 @@ class BorrowedFrame {
 
 /// Wraps None or a Python function from two (H, W) uint8 frames to an (H, W, 2) flow.
 FlowFunction to_flow_function(const pybind11::object& function);
+
+/// Wraps None or a Python function from a block's middle, in seconds, and a region to a vector.
+AppearanceFunction to_appearance_function(const pybind11::object& function);
 
 /// Gives a class the `push` that gbhlfd.features.frame_loop calls. `push` runs without the GIL.
 template <typename Target, typename... Bases, typename Push>

@@ -27,11 +27,12 @@ py::dict tensors_of(const Model& model) {
     return arrays;
 }
 
-py::tuple classify(const Model& model, const FloatArray& vector, bool moved) {
+py::tuple classify(const Model& model, const FloatArray& vector, bool moved,
+                   const FloatArray& appearance) {
     if (static_cast<std::size_t>(vector.size()) != model.data().codebooks->vector_size()) {
         throw ModelError("the vector does not have the model's length");
     }
-    return to_tuple(model.data().classify(vector.data(), moved));
+    return to_tuple(model.data().classify(vector.data(), moved, to_vector(appearance)));
 }
 
 py::array_t<float> score_rows(const NamedArrays& arrays, const FloatArray& rows, int classes) {
@@ -63,7 +64,8 @@ void bind_model(py::module_& module) {
         .def("segment_rules", &Model::segment_rules, py::return_value_policy::copy)
         .def("metadata", [](const Model& self) { return self.data().archive.metadata; })
         .def("tensors", &tensors_of)
-        .def("classify", &classify);
+        .def("classify", &classify, py::arg("vector"), py::arg("moved"),
+             py::arg("appearance") = py::tuple());
     module.def("score_rows", &score_rows);
 }
 
@@ -92,14 +94,17 @@ void bind_detector(py::module_& module) {
     py::class_<Detector> detector(module, "Detector");
     detector
         .def(py::init([](const Model& model, float threshold, WindowListener on_window,
-                         const py::object& flow, const py::object& view, const py::object& warn) {
+                         const py::object& flow, const py::object& view, const py::object& warn,
+                         const py::object& appearance) {
                  DetectOptions options{threshold, std::move(on_window), to_flow_function(flow)};
                  options.view = to_view(view);
                  options.on_warning = to_warning_listener(warn);
+                 options.appearance = to_appearance_function(appearance);
                  return Detector(model, options);
              }),
              py::arg("model"), py::arg("threshold"), py::arg("on_window"), py::arg("flow"),
-             py::arg("view") = py::none(), py::arg("warn") = py::none())
+             py::arg("view") = py::none(), py::arg("warn") = py::none(),
+             py::arg("appearance") = py::none())
         .def("view", [](const Detector& self) { return view_tuple(self.view()); })
         .def("delay", py::overload_cast<std::size_t>(&Detector::delay, py::const_))
         .def("ongoing", &Detector::ongoing, py::return_value_policy::copy)
@@ -121,8 +126,13 @@ void bind_models(py::module_& module) {
             // Python has chosen the view, and applies it to the frames.
             return Recognizer(model, to_flow_function(flow), {{}, {}, true});
         }))
-        .def("finish",
-             [](Recognizer& self) { return to_tuple(without_gil([&] { return self.finish(); })); });
+        .def(
+            "finish",
+            [](Recognizer& self, const FloatArray& appearance) {
+                const std::vector<float> look = to_vector(appearance);
+                return to_tuple(without_gil([&] { return self.finish(look); }));
+            },
+            py::arg("appearance") = py::tuple());
     def_push(recognizer);
 }
 

@@ -147,9 +147,13 @@ void bind_stages(py::module_& module) {
         }))
         .def("push", &push_block<WindowEncoder>);
     py::class_<WindowScorer>(module, "WindowScorer")
-        .def(py::init([](const Model& model, const py::object& next) {
-            return WindowScorer(model, listener_of(next));
-        }))
+        .def(py::init([](const Model& model, const py::object& next, const py::object& appearance,
+                         std::size_t region) {
+                 return WindowScorer(model, listener_of(next), to_appearance_function(appearance),
+                                     region);
+             }),
+             py::arg("model"), py::arg("next"), py::arg("appearance") = py::none(),
+             py::arg("region") = 0)
         .def("push", &push_block<WindowScorer>);
     py::class_<TableSegmenter>(module, "Segmenter")
         .def(py::init<const SegmentRules&, float>())

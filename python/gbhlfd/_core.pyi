@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike, NDArray
 
 _Bytes: TypeAlias = NDArray[np.uint8]
 _Floats: TypeAlias = NDArray[np.float32]
+_Appearance: TypeAlias = Callable[[float, int], ArrayLike] | None
 _Flow: TypeAlias = Callable[[_Bytes, _Bytes], ArrayLike] | None
 _Tensors: TypeAlias = Mapping[str, ArrayLike]
 _Block: TypeAlias = tuple[Any, ...]
@@ -152,7 +153,9 @@ class WindowEncoder:
     def push(self, block: _Block, statistics: ArrayLike, /) -> None: ...
 
 class WindowScorer:
-    def __init__(self, model: Model, next: _Listener, /) -> None: ...
+    def __init__(
+        self, model: Model, next: _Listener, appearance: _Appearance = None, region: int = 0, /
+    ) -> None: ...
     def push(self, block: _Block, vector: ArrayLike, /) -> None: ...
 
 class Segmenter:
@@ -190,7 +193,9 @@ class Model:
     def segment_rules(self) -> SegmentRules: ...
     def metadata(self) -> dict[str, str]: ...
     def tensors(self) -> dict[str, _Floats]: ...
-    def classify(self, vector: ArrayLike, moved: bool, /) -> tuple[_Floats, _Floats]: ...
+    def classify(
+        self, vector: ArrayLike, moved: bool, appearance: ArrayLike = (), /
+    ) -> tuple[_Floats, _Floats]: ...
 
 MOST_REGIONS: int
 
@@ -214,7 +219,7 @@ class Explainer(_TakesFrames[None]):
 
 class Recognizer(_TakesFrames[None]):
     def __init__(self, model: Model, flow: _Flow, /) -> None: ...
-    def finish(self) -> tuple[_Floats, _Floats]: ...
+    def finish(self, appearance: ArrayLike = (), /) -> tuple[_Floats, _Floats]: ...
 
 class Segment:
     start: float
@@ -242,6 +247,7 @@ class Detector(_TakesFrames[list[Segment]]):
         flow: _Flow,
         view: tuple[Any, ...] | None = None,
         warn: Callable[[str], None] | None = None,
+        appearance: _Appearance = None,
         /,
     ) -> None: ...
     def view(self) -> tuple[Any, ...]: ...

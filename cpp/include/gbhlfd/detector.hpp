@@ -31,6 +31,8 @@ struct DetectOptions {
     WarningListener on_warning = nullptr;
     /// The model's `segment_rules()`, with any class's threshold, least bout or gap changed.
     std::optional<SegmentRules> rules = std::nullopt;
+    /// Needed only by a model with an `appearance()`.
+    AppearanceFunction appearance = nullptr;
 };
 
 /// Turns a stream of any length into a timeline for each region, in constant memory, by joining the

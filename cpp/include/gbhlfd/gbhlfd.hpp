@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gbhlfd/appearance.hpp"
 #include "gbhlfd/descriptors.hpp"
 #include "gbhlfd/detector.hpp"
 #include "gbhlfd/errors.hpp"

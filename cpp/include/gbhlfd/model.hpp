@@ -3,9 +3,11 @@
 #include <cstddef>
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "gbhlfd/appearance.hpp"
 #include "gbhlfd/export.hpp"
 #include "gbhlfd/recipe.hpp"
 #include "gbhlfd/segment_rules.hpp"
@@ -37,6 +39,8 @@ class GBHLFD_API Model {
     [[nodiscard]] const Recipe& recipe() const;
     /// The crops, regions and masks that it was trained with, for each size of picture.
     [[nodiscard]] const std::vector<TrainingView>& views() const;
+    /// The network whose vectors it needs beside the frames, if it was trained with one.
+    [[nodiscard]] const std::optional<AppearanceSource>& appearance() const;
     [[nodiscard]] WindowPlan window_plan() const;
     [[nodiscard]] const SegmentRules& segment_rules() const;
 

@@ -34,7 +34,8 @@ class GBHLFD_API Recognizer {
     /// Times must increase. Throws VideoError for a bad frame, which then counts as never pushed.
     void push(const Frame& frame, double seconds);
     /// Ends the clip, and is then ready for another. Throws VideoError if it was too short.
-    Result finish();
+    /// A model with an `appearance()` needs that vector of the clip, or else throws ModelError.
+    Result finish(const std::vector<float>& appearance = {});
     /// Drops the clip in progress.
     void reset();
 

@@ -90,7 +90,10 @@ class GBHLFD_API WindowEncoder {
 /// Turns a window's vector into each class's raw score, from 0 to 1.
 class GBHLFD_API WindowScorer {
   public:
-    WindowScorer(const Model& model, BlockListener listener);
+    /// Throws ModelError if the model has an `appearance()` and there is no function for it.
+    /// `region` is only passed on to that function.
+    WindowScorer(const Model& model, BlockListener listener,
+                 AppearanceFunction appearance = nullptr, std::size_t region = 0);
     WindowScorer(WindowScorer&& other) noexcept;
     WindowScorer& operator=(WindowScorer&& other) noexcept;
     WindowScorer(const WindowScorer&) = delete;

@@ -14,10 +14,10 @@ namespace gbhlfd {
 
 /// The stages of one region.
 struct RegionChain : Pinned {
-    RegionChain(const Model& model, const DetectOptions& options)
+    RegionChain(const Model& model, const DetectOptions& options, std::size_t region)
         : segmenter(options.rules ? *options.rules : model.segment_rules(), options.threshold,
                     naming(options.on_window)),
-          scorer(model, pushing_to(segmenter)),
+          scorer(model, pushing_to(segmenter), options.appearance, region),
           windows(model.window_plan(), pushing_to(scorer)),
           blocks(model.window_plan(), pushing_to(windows), options.flow) {}
 
@@ -118,7 +118,7 @@ class Detector::State : Pinned {
         chains_.resize(std::max<std::size_t>(regions.size(), 1));
         for (std::size_t region = 0; region < chains_.size(); ++region) {
             if (!chains_[region]) {
-                chains_[region] = std::make_unique<RegionChain>(model_, options_);
+                chains_[region] = std::make_unique<RegionChain>(model_, options_, region);
             }
             chains_[region]->name = regions.empty() ? std::string_view() : regions[region].name;
             longest_name = std::max(longest_name, chains_[region]->name.size());

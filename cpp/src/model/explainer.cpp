@@ -117,11 +117,14 @@ class Explainer::State : private ExtractionSink {
 
     void explain(const Block& block, const float* vector) {
         const ModelData& model = model_.data();
-        const Result result = model.classify(vector, true);
-        const int chosen = class_index_.value_or(result.class_index);
+        ModelData::Scratch scratch;
+        std::vector<float> scores;
+        model.score(vector, scratch, scores);
+        const auto best = std::max_element(scores.begin(), scores.end()) - scores.begin();
+        const int chosen = class_index_.value_or(static_cast<int>(best));
         Scorer::Linear linear = model.linearised(vector, chosen);
         apply_gains(vector, linear.weights);
-        Evidence evidence{block, chosen, result.scores[chosen], linear.bias, {}};
+        Evidence evidence{block, chosen, scores[chosen], linear.bias, {}};
         for (const Kept& kept : kept_) {
             for (const Described& described : kept.descriptors) {
                 evidence.patches.emplace_back(described.place).value =

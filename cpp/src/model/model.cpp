@@ -56,6 +56,9 @@ const Recipe& Model::recipe() const {
 const std::vector<TrainingView>& Model::views() const {
     return data_->views;
 }
+const std::optional<AppearanceSource>& Model::appearance() const {
+    return data_->appearance.source();
+}
 WindowPlan Model::window_plan() const {
     return {data_->codebooks, data_->behaviour.block_frames, data_->behaviour.reach};
 }

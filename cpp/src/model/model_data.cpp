@@ -59,6 +59,7 @@ ModelData::ModelData(Archive contents)
                                                   archive.tensors)),
       rules(SegmentRules::from_json(entry(archive, "segment_rules"))),
       scorer(archive.tensors, codebooks->vector_size(), classes.size()),
+      appearance(archive, classes.size()),
       familiarity(archive.tensors, codebooks->vector_size(), classes.size()),
       sharpness(*values_of(archive.tensors, "sharpness", {1})),
       detection_gain(values_of(archive.tensors, "detection.gain", {classes.size()})),
@@ -105,18 +106,21 @@ Scorer::Linear ModelData::linearised(const float* vector, std::size_t label) con
     return linear;
 }
 
-Result ModelData::classify(const float* vector, bool moved) const {
+bool ModelData::may_be_still() const {
+    return std::any_of(detection_still, detection_still + classes.size(),
+                       [](float flag) { return flag != 0; });
+}
+
+Result ModelData::classify(const float* vector, bool moved, const std::vector<float>& look) const {
     Result result;
     Scratch scratch;
     score(vector, scratch, result.scores);
+    appearance.add_to(result.scores, look);
     const auto best = std::max_element(result.scores.begin(), result.scores.end());
     result.class_index = static_cast<int>(best - result.scores.begin());
     result.label = classes[result.class_index];
-    const auto is_still = [](float flag) { return flag != 0; };
-    const bool may_be_still =
-        std::any_of(detection_still, detection_still + classes.size(), is_still);
     const bool is_known =
-        moved || (may_be_still && familiarity.doubt(vector, result.class_index, false) == 0);
+        moved || (may_be_still() && familiarity.doubt(vector, result.class_index, false) == 0);
     result.probabilities = softmax(result.scores, is_known ? sharpness : undecided);
     return result;
 }

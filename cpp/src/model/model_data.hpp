@@ -6,6 +6,7 @@
 
 #include "encode/clip_encoder.hpp"
 #include "gbhlfd/recognizer.hpp"
+#include "model/appearance_head.hpp"
 #include "model/familiarity.hpp"
 #include "model/model_file.hpp"
 #include "model/scorer.hpp"
@@ -28,9 +29,13 @@ struct ModelData : Pinned {
         std::vector<float> hidden;
     };
 
-    /// Allocates nothing once `scratch` and `scores` have been through it.
+    /// Without what appearance adds. Allocates nothing once `scratch` and `scores` have been
+    /// through it.
     void score(const float* vector, Scratch& scratch, std::vector<float>& scores) const;
-    [[nodiscard]] Result classify(const float* vector, bool moved) const;
+    [[nodiscard]] Result classify(const float* vector, bool moved,
+                                  const std::vector<float>& look) const;
+    /// Whether some class can go on while nothing moves.
+    [[nodiscard]] bool may_be_still() const;
     /// The weights that give this vector its score, mirrored if its mirror image scores better.
     [[nodiscard]] Scorer::Linear linearised(const float* vector, std::size_t label) const;
 
@@ -41,6 +46,7 @@ struct ModelData : Pinned {
     std::shared_ptr<const Codebooks> codebooks;
     SegmentRules rules;
     Scorer scorer;
+    AppearanceHead appearance;
     Familiarity familiarity;
     /// A clip's probabilities are softmax(sharpness x scores).
     float sharpness;

@@ -29,10 +29,10 @@ void Recognizer::push(const Frame& frame, double seconds) {
     state_->encoder.push(state_->viewer.only_region(frame), seconds);
 }
 
-Result Recognizer::finish() {
+Result Recognizer::finish(const std::vector<float>& appearance) {
     state_->viewer.reset();
     const Encoded& clip = state_->encoder.finish();
-    return state_->model.data().classify(clip.vector.data(), clip.moved);
+    return state_->model.data().classify(clip.vector.data(), clip.moved, appearance);
 }
 
 void Recognizer::reset() {

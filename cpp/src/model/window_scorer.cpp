@@ -36,12 +36,25 @@ void subtract_rivals(std::vector<float>& evidence, float weight, float level) {
 struct WindowScorer::State {
     Model model;
     BlockListener listener;
-    ModelData::Scratch scratch;
-    std::vector<float> scores;
+    AppearanceFunction appearance;
+    std::size_t region;
+    ModelData::Scratch scratch = {};
+    std::vector<float> scores = {};
+    std::vector<float> look = {};
 };
 
-WindowScorer::WindowScorer(const Model& model, BlockListener listener)
-    : state_(std::make_unique<State>(State{model, std::move(listener), {}, {}})) {}
+WindowScorer::WindowScorer(const Model& model, BlockListener listener,
+                           AppearanceFunction appearance, std::size_t region)
+    : state_(std::make_unique<State>(
+          State{model, std::move(listener), std::move(appearance), region})) {
+    if (const auto& source = model.appearance()) {
+        if (!state_->appearance) {
+            throw ModelError("the model needs an AppearanceFunction for the vectors of " +
+                             source->name);
+        }
+        state_->look.resize(source->size);
+    }
+}
 WindowScorer::WindowScorer(WindowScorer&& other) noexcept = default;
 WindowScorer& WindowScorer::operator=(WindowScorer&& other) noexcept = default;
 WindowScorer::~WindowScorer() = default;
@@ -53,6 +66,10 @@ void WindowScorer::push(const Block& block, Values vector) {
     }
     std::vector<float>& scores = state_->scores;
     model.score(vector.data, state_->scratch, scores);
+    if (model.appearance.source() && (block.moved || model.may_be_still())) {
+        state_->appearance(block, state_->region, state_->look);
+        model.appearance.add_to(scores, state_->look);
+    }
     for (std::size_t label = 0; label < scores.size(); ++label) {
         scores[label] = model.detection_gain[label] * scores[label] + model.detection_offset[label];
     }

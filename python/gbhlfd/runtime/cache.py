@@ -63,6 +63,8 @@ class Cache:
 
     folder: Path = field(default_factory=_folder)
     cap: int = field(default_factory=_cap)
+    # For entries whose keys say all that they depend on, and which are dear to make again.
+    outlives_upgrades: bool = False
     _written: int = 0
 
     def through(self, key: str | None, compute: Callable[[], Arrays]) -> Arrays:
@@ -123,7 +125,9 @@ class Cache:
             excess -= stat.st_size
 
     def _path(self, key: str | None) -> Path | None:
-        return self.folder / (digest(key, _build()) + _SUFFIX) if key and self.cap else None
+        if not key or not self.cap:
+            return None
+        return self.folder / (digest(key, "" if self.outlives_upgrades else _build()) + _SUFFIX)
 
     def _store(self, path: Path, arrays: Arrays) -> None:
         partial = path.with_name(f"partial-{token_hex(8)}{_SUFFIX}")

@@ -66,8 +66,17 @@ class WindowLearner:
         self.classifier = fit_classifier(self.examples, recipe.replace(cost=cost), self._jobs)
         self._spread.clear()
 
+    def adopt(self, classifier: Classifier) -> None:
+        """Takes another classifier of the same examples."""
+        self.classifier = classifier
+        self._spread.clear()
+
+    def places(self) -> Indices:
+        """The video, the block and the hardness of each example."""
+        return self._places[self.examples.rows]
+
     def moved(self) -> Flags:
-        places = self._places[self.examples.rows].tolist()
+        places = self.places().tolist()
         return np.array([self._videos[video].blocks["moved"][block] for video, block, _ in places])
 
     def scores_of(self, vectors: Floats) -> Floats:
@@ -124,7 +133,7 @@ class WindowLearner:
         the last like it that was: of its stretch, and moving if it moves. Hard windows stand only
         for themselves."""
         if video not in self._spread:
-            labelled, places = self._videos[video], self._places[self.examples.rows]
+            labelled, places = self._videos[video], self.places()
             tested = places[self.classifier.tested]
             rows = np.flatnonzero(tested[:, 0] == video)
             stretches = labelled.stretch_of(labelled.blocks)
