@@ -8,12 +8,18 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from gbhlfd.learning.arrays import Flags, Floats
-from gbhlfd.project.lessons import Lessons, bouts_of, lessons_of
+from gbhlfd.learning.arrays import Floats
+from gbhlfd.project.lessons import Bout, Lessons, bouts_of, lessons_of
 from gbhlfd.project.marks import Marks
 from gbhlfd.project.peaks import smoothed
 from gbhlfd.project.pool import Pool
-from gbhlfd.project.proposals import ScoredTrack, queue_of, suggestions_in
+from gbhlfd.project.proposals import (
+    USUAL_LOG_ODDS,
+    Behaviour,
+    ScoredTrack,
+    queue_of,
+    suggestions_in,
+)
 from gbhlfd.project.ridge import Fit, fit_ridge
 from gbhlfd.project.tracks import Track
 from gbhlfd.runtime.jobs import Jobs
@@ -26,8 +32,6 @@ if TYPE_CHECKING:
 
 # Of the score of a lone bout that was learnt by heart, another bout gets about this share.
 _CARRIED_OVER = 0.4
-# The log-odds of a usual bout. Those of usual time without it are the same, negated.
-_USUAL_LOG_ODDS = 4.0
 _MOST_REACH = 7
 _NEAR_QUANTILE = 0.8
 _MOST_NEARNESS = 0.4
@@ -49,7 +53,7 @@ class HeldOut(NamedTuple):
     bout in question.
 
     Attributes:
-        average_precision: Over the labelled blocks. It is None until the class has two bouts, and
+        average_precision: Over the labelled bouts. It is None until the class has two bouts, and
             something else is labelled too.
         labels: The class's bouts.
         other_labels: The bouts of other classes and of background.
@@ -88,20 +92,16 @@ def learn_from(tracks: Sequence[Track], pool: Pool, marks: Marks, jobs: Jobs) ->
     lessons = lessons_of(tracks, pool, marks)
     fit = fit_ridge(lessons.sketches, tracks[0].sketch.even, lessons.targets, lessons.bouts)
     lows, highs = np.array([_levels(lessons, fit, c) for c in range(len(classes))], np.float32).T
-    gains = 2 * _USUAL_LOG_ODDS / np.maximum(highs - lows, 1e-6)
+    gains = 2 * USUAL_LOG_ODDS / np.maximum(highs - lows, 1e-6)
     weights, bias = fit.weights * gains, (fit.bias - (lows + highs) / 2) * gains
     bouts = list(bouts_of(marks))
-    lengths = [
-        [b.stretches[-1].end - b.stretches[0].start for b in bouts if label in b.labels]
-        for label in classes
-    ]
-    usual = [float(np.median(own)) for own in lengths]
+    behaviours = [_behaviour(label, bouts) for label in classes]
 
     def scored(number: int) -> ScoredTrack:
         track = tracks[number]
         log_odds, blocks = track.products(weights) + bias, track.blocks
-        for column, seconds in zip(log_odds.T, usual, strict=True):
-            reach = min(round(seconds / track.block_seconds / 4), _MOST_REACH)
+        for column, behaviour in zip(log_odds.T, behaviours, strict=True):
+            reach = min(round(behaviour.seconds / track.block_seconds / 4), _MOST_REACH)
             column[:] = smoothed(column, blocks["ends_run"], reach)
         return ScoredTrack(track, log_odds, marks.stretches[number])
 
@@ -110,14 +110,19 @@ def learn_from(tracks: Sequence[Track], pool: Pool, marks: Marks, jobs: Jobs) ->
     return Learnt(
         tuple(classes),
         tuple(map(_curves, results)),
-        tuple(segment for each in results for segment in suggestions_in(each, classes, usual)),
-        tuple(queue_of(results, classes, usual)),
+        tuple(segment for each in results for segment in suggestions_in(each, behaviours)),
+        tuple(queue_of(results, behaviours) if results else ()),
         {
-            label: HeldOut(_precision(lessons, fit, c), len(own), len(bouts) - len(own))
-            for c, (label, own) in enumerate(zip(classes, lengths, strict=True))
+            b.label: HeldOut(_precision(lessons, fit, column), b.bouts, b.other_bouts)
+            for column, b in enumerate(behaviours)
         },
         tuple(marks.left_out),
     )
+
+
+def _behaviour(label: str, bouts: Sequence[Bout]) -> Behaviour:
+    lengths = [b.stretches[-1].end - b.stretches[0].start for b in bouts if label in b.labels]
+    return Behaviour(label, float(np.median(lengths)), len(lengths), len(bouts) - len(lengths))
 
 
 def _curves(scored: ScoredTrack) -> Curves:
@@ -136,13 +141,16 @@ def _levels(lessons: Lessons, fit: Fit, column: int) -> tuple[float, float]:
     high = max((guess + others * held_out[is_on].mean()) / (1 + others), (low + guess) / 2)
     # Some time is nearer to the class than most. If a lot is, that is the class itself.
     near = np.quantile(held_out[~is_on], _NEAR_QUANTILE) if not is_on.all() else low
-    return min(near, low + _MOST_NEARNESS * (high - low)), high
+    return float(min(near, low + _MOST_NEARNESS * (high - low))), float(high)
 
 
 def _precision(lessons: Lessons, fit: Fit, column: int) -> float | None:
-    is_labelled = lessons.bouts >= 0
-    is_on: Flags = lessons.targets[is_labelled, column]
-    if is_on.all() or len(np.unique(lessons.bouts[is_labelled][is_on])) < 2:
+    """Bouts are ranked by their best block, since one is enough for a catch or a false alarm."""
+    bouts, is_on = lessons.bouts, lessons.targets[:, column]
+    own = np.unique(bouts[is_on])
+    others = np.setdiff1d(bouts[bouts >= 0], own)
+    if len(own) < 2 or not len(others):
         return None
-    ranked = is_on[np.argsort(-fit.held_out[is_labelled, column])]
-    return float((np.cumsum(ranked) / np.arange(1, len(ranked) + 1))[ranked].mean())
+    best = np.array([fit.held_out[bouts == bout, column].max() for bout in (*own, *others)])
+    ranks = np.flatnonzero(np.argsort(-best) < len(own)) + 1
+    return float(np.mean(np.arange(1, len(own) + 1) / ranks))

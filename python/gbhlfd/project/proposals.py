@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, islice, pairwise, zip_longest
+from itertools import chain, pairwise, zip_longest
+from typing import NamedTuple
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from gbhlfd.labels.recordings import Stretch
 from gbhlfd.learning.arrays import Flags, Floats, Indices
@@ -24,8 +26,20 @@ _LONGEST_GAP = 5.0
 # What is left beside a label, and is shorter than this, is only the blur of its edge.
 _SPILL_SECONDS = 1.0
 _QUEUE_LENGTH = 60
+_OTHERS_PER_BOUT = 1.5
+# A likely moment scores about this high among those over even odds. The best teach least.
+_LIKELY_QUANTILE = 0.6
 _SHORTEST_MOMENT = 1.0
 _LONGEST_MOMENT = 4.0
+
+
+class Behaviour(NamedTuple):
+    """What the labels say of a class. ``seconds`` is the usual length of its bouts."""
+
+    label: str
+    seconds: float
+    bouts: int
+    other_bouts: int
 
 
 @dataclass(frozen=True)
@@ -47,13 +61,11 @@ class ScoredTrack:
         return touched(self.track, self.stretches)
 
 
-def suggestions_in(
-    scored: ScoredTrack, classes: Sequence[str], usual_seconds: Sequence[float]
-) -> list[Segment]:
+def suggestions_in(scored: ScoredTrack, behaviours: Sequence[Behaviour]) -> list[Segment]:
     found = [
-        scored.track.segment(span, label, scored.scores[span, column].max())
-        for column, label in enumerate(classes)
-        for span in _suggested(scored, column, usual_seconds[column])
+        scored.track.segment(span, behaviour.label, scored.scores[span, column].max())
+        for column, behaviour in enumerate(behaviours)
+        for span in _suggested(scored, column, behaviour.seconds)
     ]
     return sorted(found, key=lambda segment: (segment.start, segment.end))
 
@@ -74,12 +86,11 @@ def _suggested(scored: ScoredTrack, column: int, usual_seconds: float) -> Iterat
             yield slice(above[0], above[-1] + 1)
 
 
-def queue_of(
-    results: Sequence[ScoredTrack], classes: Sequence[str], usual_seconds: Sequence[float]
-) -> list[Segment]:
-    """The classes take turns. No two moments overlap."""
+def queue_of(results: Sequence[ScoredTrack], behaviours: Sequence[Behaviour]) -> list[Segment]:
+    """The classes take turns, the least labelled first. No two moments overlap."""
     queue: list[Segment] = []
-    rows = [_doubts(results, c, classes[c], seconds) for c, seconds in enumerate(usual_seconds)]
+    in_turn = sorted(enumerate(behaviours), key=lambda pair: pair[1].bouts)
+    rows = [_worth_a_look(results, *pair) for pair in in_turn]
     for moment in filter(None, chain.from_iterable(zip_longest(*rows))):
         if not any(_overlap(moment, earlier) for earlier in queue):
             queue.append(moment)
@@ -88,25 +99,35 @@ def queue_of(
     return queue
 
 
-def _doubts(
-    results: Sequence[ScoredTrack], column: int, label: str, seconds: float
+def _worth_a_look(
+    results: Sequence[ScoredTrack], column: int, behaviour: Behaviour
 ) -> Iterator[Segment]:
-    from scipy.ndimage import maximum_filter1d
+    """Peaks of the class's curve. Those nearest to even odds teach most, but few of them are the
+    class itself. So likely ones come between them, as many as keep the labels in balance."""
+    half = float(np.clip(behaviour.seconds, _SHORTEST_MOMENT, _LONGEST_MOMENT)) / 2
+    peaks = [_free_peaks(scored, column, half) for scored in results]
+    owners = np.repeat(np.arange(len(results)), list(map(len, peaks)))
+    heights = np.concatenate([s.log_odds[p, column] for s, p in zip(results, peaks, strict=True)])
+    blocks = np.concatenate(peaks)
+    sure = np.quantile(np.append(heights[heights > 0], 0), _LIKELY_QUANTILE)
+    doubtful, likely = (iter(np.argsort(abs(heights - aim))) for aim in (0, sure))
+    own, others = behaviour.bouts, behaviour.other_bouts
+    for _ in heights:
+        is_short = _OTHERS_PER_BOUT * own <= others
+        own, others = own + is_short, others + (not is_short)
+        chosen = next(likely if is_short else doubtful)
+        scored, peak = results[owners[chosen]], blocks[chosen]
+        middle = scored.track.middles[peak]
+        span = scored.track.between(middle - half, middle + half)
+        yield scored.track.segment(span, behaviour.label, scored.scores[peak, column])
 
-    half = np.clip(seconds, _SHORTEST_MOMENT, _LONGEST_MOMENT) / 2
-    candidates = []
-    for number, scored in enumerate(results):
-        curve, reach = scored.log_odds[:, column], round(2 * half / scored.track.block_seconds)
-        is_peak = curve == maximum_filter1d(curve, 2 * reach + 1)
-        peaks = np.flatnonzero(is_peak & ~touched(scored.track, scored.stretches, half))
-        peaks = peaks[np.argsort(abs(curve[peaks]), kind="stable")[:_QUEUE_LENGTH]]
-        candidates += [(abs(curve[peak]), number, peak) for peak in peaks.tolist()]
-    for _, number, peak in islice(sorted(candidates), 4 * _QUEUE_LENGTH):
-        track, scores = results[number].track, results[number].scores
-        middle = (track.blocks["start"][peak] + track.blocks["end"][peak]) / 2
-        yield track.segment(
-            track.between(middle - half, middle + half), label, scores[peak, column]
-        )
+
+def _free_peaks(scored: ScoredTrack, column: int, half: float) -> Indices:
+    """The blocks that score highest within a moment's length, and are clear of the labels."""
+    curve, reach = scored.log_odds[:, column], round(2 * half / scored.track.block_seconds)
+    is_free = ~touched(scored.track, scored.stretches, half)
+    around = sliding_window_view(np.pad(curve, reach, constant_values=-np.inf), 2 * reach + 1)
+    return np.flatnonzero(is_free & (around.argmax(axis=1) == reach))
 
 
 def _overlap(a: Segment, b: Segment) -> bool:

@@ -81,7 +81,7 @@ class Track:
 
     def between(self, start: float, end: float) -> slice:
         """The blocks that lie mostly in this time, or else the one at its middle."""
-        return blocks_between(self._middles, start, end)
+        return blocks_between(self.middles, start, end)
 
     def sketches(self, numbers: Indices) -> Floats:
         rows = np.empty(len(numbers), self.sketch.row_type)
@@ -121,7 +121,7 @@ class Track:
         )
 
     @cached_property
-    def _middles(self) -> NDArray[np.float64]:
+    def middles(self) -> NDArray[np.float64]:
         return middles_of(self.blocks)
 
     @property
