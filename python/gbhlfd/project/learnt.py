@@ -14,7 +14,6 @@ from gbhlfd.project.marks import Marks
 from gbhlfd.project.peaks import smoothed
 from gbhlfd.project.pool import Pool
 from gbhlfd.project.proposals import (
-    USUAL_LOG_ODDS,
     Behaviour,
     ScoredTrack,
     queue_of,
@@ -32,7 +31,10 @@ if TYPE_CHECKING:
 
 # Of the score of a lone bout that was learnt by heart, another bout gets about this share.
 _CARRIED_OVER = 0.4
+# The log-odds of a usual bout. Those of usual time without it are the same, negated.
+_USUAL_LOG_ODDS = 4.0
 _MOST_REACH = 7
+_BOUT_QUANTILE = 0.7
 _NEAR_QUANTILE = 0.8
 _MOST_NEARNESS = 0.4
 
@@ -92,7 +94,7 @@ def learn_from(tracks: Sequence[Track], pool: Pool, marks: Marks, jobs: Jobs) ->
     lessons = lessons_of(tracks, pool, marks)
     fit = fit_ridge(lessons.sketches, tracks[0].sketch.even, lessons.targets, lessons.bouts)
     lows, highs = np.array([_levels(lessons, fit, c) for c in range(len(classes))], np.float32).T
-    gains = 2 * USUAL_LOG_ODDS / np.maximum(highs - lows, 1e-6)
+    gains = 2 * _USUAL_LOG_ODDS / np.maximum(highs - lows, 1e-6)
     weights, bias = fit.weights * gains, (fit.bias - (lows + highs) / 2) * gains
     bouts = list(bouts_of(marks))
     behaviours = [_behaviour(label, bouts) for label in classes]
@@ -138,7 +140,9 @@ def _levels(lessons: Lessons, fit: Fit, column: int) -> tuple[float, float]:
     low = float(np.median(held_out[~is_on])) if not is_on.all() else 0.0
     guess = low + _CARRIED_OVER * (fit.fitted[is_on, column].mean() - low)
     others = len(np.unique(lessons.bouts[is_on])) - 1
-    high = max((guess + others * held_out[is_on].mean()) / (1 + others), (low + guess) / 2)
+    # The edges of a label are often loose, so its weaker blocks do not count.
+    seen = np.quantile(held_out[is_on], _BOUT_QUANTILE)
+    high = max((guess + others * seen) / (1 + others), (low + guess) / 2)
     # Some time is nearer to the class than most. If a lot is, that is the class itself.
     near = np.quantile(held_out[~is_on], _NEAR_QUANTILE) if not is_on.all() else low
     return float(min(near, low + _MOST_NEARNESS * (high - low))), float(high)
