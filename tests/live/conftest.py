@@ -1,8 +1,11 @@
 import socket
 import threading
-from contextlib import suppress
+from contextlib import ExitStack, closing, suppress
 
 import pytest
+
+import sway
+from live.running import Watch
 
 
 @pytest.fixture
@@ -31,3 +34,18 @@ def serve():
         patch.setenv("no_proxy", "127.0.0.1")
         yield start
     finished.set()
+
+
+@pytest.fixture
+def watch(sway_model_file, tmp_path):
+    """Starts `gbhlfd watch` as a process of its own, in `tmp_path`."""
+    with ExitStack() as stack:
+        yield lambda *arguments: stack.enter_context(
+            closing(Watch([sway_model_file, *arguments], tmp_path))
+        )
+
+
+@pytest.fixture(scope="session")
+def swaying(tmp_path_factory):
+    """Two seconds of MPEG-TS, all of them `across`."""
+    return sway.write(tmp_path_factory.mktemp("sway") / "across.ts", sway.clip("across", 50, 50))

@@ -2,13 +2,12 @@
 
 import json
 import math
-import signal
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gbhlfd.cli.detect_outputs import Outputs
-from gbhlfd.cli.lost_terminal import printing_never_fails
+from gbhlfd.cli.lost_terminal import is_under_nohup, stopping_gently
 from gbhlfd.cli.terminal import say
 from gbhlfd.features.frame_loop import naming
 from gbhlfd.inference.model import Model
@@ -50,14 +49,9 @@ def watch(
 ) -> None:
     """Runs until the source ends or a signal asks to stop. The outputs are complete either way."""
     source = LiveSource(address, on_status=say)
-    stops = [signal.SIGINT, signal.SIGTERM]
-    hangup = getattr(signal, "SIGHUP", None)  # Windows has none.
-    is_nohup = hangup is not None and signal.getsignal(hangup) == signal.SIG_IGN
-    for stop in stops if hangup is None or is_nohup else [*stops, hangup]:
-        signal.signal(stop, lambda *_: source.stop())
     # With nobody to print to, only a run that is meant to outlive its terminal has reason to go on.
-    outlives_reader = is_nohup and outputs.formats
-    with printing_never_fails(on_lost_stdout=(lambda: None) if outlives_reader else source.stop):
+    outlives_reader = is_under_nohup() and bool(outputs.formats)
+    with stopping_gently(source.stop, outlives_reader=outlives_reader):
         _follow(source, model, options, threshold, outputs)
 
 

@@ -33,13 +33,21 @@ class _Filtered:
         return getattr(self._stream, name)
 
 
+def _values_in(argument: str) -> set[str]:
+    """A URL may follow the name of an option or of a source."""
+    name, _, value = argument.partition("=")
+    if name.startswith("-"):
+        return {value}
+    return {argument, value} if "://" in value and "://" not in name else {argument}
+
+
 @contextmanager
 def masking_output(arguments: Iterable[str]) -> Iterator[None]:
     """Masks the URLs among `arguments` in results, and any URL in errors and warnings.
 
     Results are otherwise left alone, since a label may look like anything.
     """
-    values = {text.partition("=")[2] if text.startswith("-") else text for text in arguments}
+    values = {value for text in arguments for value in _values_in(text)}
     masks = {
         spell(form): spell(masked_address(value))
         for value in values

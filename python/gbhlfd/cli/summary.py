@@ -31,7 +31,10 @@ class _By(StrEnum):
 def summary(
     timelines: Annotated[
         list[Path],
-        Argument(metavar="TIMELINE...", help="Timelines from `detect`, or labels in any form."),
+        Argument(
+            metavar="TIMELINE...",
+            help="Timelines from `detect`, a log from `watch`, or any labels.",
+        ),
     ],
     outputs: Annotated[
         list[Path] | None,
@@ -92,7 +95,10 @@ def read_labels(path: Path, videos: Path | None, **choices: Any) -> Dataset:
     from gbhlfd.labels import Dataset
     from gbhlfd.labels.reader import parse_datasets
     from gbhlfd.labels.timeline_json import read_timeline_json, without_events
+    from gbhlfd.labels.watch_log import is_watch_log, read_watch_log
 
+    if is_watch_log(path):
+        return Dataset(path.name, tuple(read_watch_log(path)))
     if path.suffix.lower() == ".json":
         return Dataset(path.name, tuple(read_timeline_json(path, videos)))
     is_short = path.is_file() and path.stat().st_size == len(_EMPTY_TIMELINE)

@@ -94,6 +94,15 @@ class Stream:
         return list(map(Segment.of_core, self.core.finish()))
 
     @property
+    def ongoing(self) -> list[Segment]:
+        """The segments that have begun and not ended, as far as they are known.
+
+        There is at most one for each label and region, and :meth:`push` or :meth:`finish` will
+        return each. Until then its end, score and box change, and its start may move a little.
+        """
+        return list(map(Segment.of_core, self.core.ongoing()))
+
+    @property
     def view(self) -> View:
         """The regions and masks in use, which the first frame settles."""
         return View.of_core(self.core.view())

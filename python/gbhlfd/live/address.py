@@ -2,8 +2,10 @@
 
 import os
 import re
+from collections.abc import Sequence
+from urllib.parse import quote
 
-from gbhlfd.errors import masked_address
+from gbhlfd.errors import GbhlfdError, masked_address
 
 URL_SCHEMES = ("http", "https", "rtmp", "rtmps", "rtp", "rtsp", "rtsps", "srt", "tcp", "udp")
 
@@ -25,3 +27,26 @@ def is_stream(source: str) -> bool:
 def safe_name(source: str) -> str:
     """Return how messages and outputs spell `source`."""
     return f"camera {source}" if is_camera(source) else masked_address(source)
+
+
+def distinct_safe_names(sources: Sequence[str]) -> list[str]:
+    """Cameras on one host differ only in what is hidden, so they are numbered in order."""
+    names = [safe_name(source) if is_live(source) else source for source in sources]
+    return [
+        f"{name} ({names[: index + 1].count(name)})" if names.count(name) > 1 else name
+        for index, name in enumerate(names)
+    ]
+
+
+def with_environment(address: str) -> str:
+    """Fills in each `${NAME}`. In a login the value is escaped, so a password may hold anything."""
+    login = re.match(r"[^/]*://.*@", address)
+
+    def value_of(variable: re.Match[str]) -> str:
+        value = os.environ.get(variable[1])
+        if not value:
+            raise GbhlfdError(f"the environment variable {variable[1]} is not set")
+        is_in_login = login and address.index("://") < variable.start() < login.end()
+        return quote(os.fsencode(value), safe="") if is_in_login else value
+
+    return re.sub(r"\$\{(\w+)\}", value_of, address)

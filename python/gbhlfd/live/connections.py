@@ -4,16 +4,18 @@ import errno
 import itertools
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
+from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 from urllib.parse import urlsplit
 
 import numpy as np
 
 from gbhlfd.errors import GbhlfdWarning, VideoError
+from gbhlfd.live.address import URL_SCHEMES, is_camera, is_live, is_stream
 from gbhlfd.live.certificates import certificate_fault, ffmpeg_tls_options, shake_hands
 from gbhlfd.live.web import CertificateError, Web
-from gbhlfd.video import Layout, RawFrame, container_frames
+from gbhlfd.video import Layout, RawFrame, container_frames, raw_frames
 from gbhlfd.video.container import DECODER_OPTIONS, LIVE_OPTIONS, open_playlist, playlist_of
 from gbhlfd.video.playlist_bytes import Bookmark, PlaylistBytes
 
@@ -22,6 +24,8 @@ if TYPE_CHECKING:
 
 # A redirect or a session description names further inputs, which must not be local files.
 _PROTOCOLS = "crypto,http,httpproxy,https,rtmp,rtmps,rtp,srt,srtp,tcp,tls,udp"
+# Over UDP a busy machine loses packets, and sound would hide that the pictures have stopped.
+_RTSP_OPTIONS = {"rtsp_flags": "prefer_tcp", "allowed_media_types": "video"}
 _TLS_PORTS = {"rtmps": 443, "rtsps": 322}
 # Their size is that of a list of parts, which says nothing about the video's end.
 _LIST_FORMATS = frozenset({"dash", "sdp"})
@@ -39,8 +43,28 @@ class Connection(NamedTuple):
     first_stamp: int | None = None
 
 
+def connector(
+    source: str, name: str, timeout: float, *, may_be_file: bool
+) -> Callable[[], AbstractContextManager[Connection]]:
+    """A function that connects to `source` each time that it is called."""
+    if may_be_file and not is_live(source):
+        return partial(_open_file, source)
+    if is_camera(source):
+        # Imported here, in the caller's thread and before anything imports PyAV.
+        return partial(_open_camera, _import_opencv(name), int(source), name)
+    if is_stream(source):
+        return partial(_open_stream, source, name, timeout, Bookmark())
+    raise VideoError(f"{name}: not a camera index or a URL of {', '.join(URL_SCHEMES)}")
+
+
 @contextmanager
-def open_stream(url: str, name: str, timeout: float, bookmark: Bookmark) -> Iterator[Connection]:
+def _open_file(path: str) -> Iterator[Connection]:
+    with closing(raw_frames(path)) as frames:
+        yield Connection((f._replace(time=f.seconds()) for f in frames), is_finite=lambda: True)
+
+
+@contextmanager
+def _open_stream(url: str, name: str, timeout: float, bookmark: Bookmark) -> Iterator[Connection]:
     scheme, separator, rest = url.partition("://")
     url = scheme.lower() + separator + rest
     with ExitStack() as stack:
@@ -75,6 +99,7 @@ def _open_with_ffmpeg(
     import av
 
     options = LIVE_OPTIONS | stack.enter_context(ffmpeg_tls_options())
+    options |= _RTSP_OPTIONS if url.startswith("rtsp") else {}
     options["protocol_whitelist"] = _PROTOCOLS
     options["format_whitelist"] = ",".join(av.formats_available - {"hls"})
     # Any URL may redirect to TLS, but most do not. catch_warnings is not safe among threads.
@@ -127,7 +152,7 @@ def _is_finite(container: "InputContainer") -> bool:
     return has_size or (container.duration or 0) > 0
 
 
-def import_opencv(name: str) -> Any:
+def _import_opencv(name: str) -> Any:
     try:
         import cv2
     except ImportError as error:
@@ -136,7 +161,7 @@ def import_opencv(name: str) -> Any:
 
 
 @contextmanager
-def open_camera(cv2: Any, index: int, name: str) -> Iterator[Connection]:
+def _open_camera(cv2: Any, index: int, name: str) -> Iterator[Connection]:
     capture = cv2.VideoCapture(index)
     try:
         if not capture.isOpened():

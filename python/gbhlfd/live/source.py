@@ -5,28 +5,27 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager
-from functools import partial
-from typing import Self
+from typing import NamedTuple, Self
 
 from gbhlfd.errors import GbhlfdError, VideoError
-from gbhlfd.live.address import URL_SCHEMES, is_camera, is_stream, safe_name
+from gbhlfd.live.address import safe_name
 from gbhlfd.live.backlog import POLL_SECONDS, Backlog, Schedule
-from gbhlfd.live.connections import (
-    BusyServerError,
-    Connection,
-    import_opencv,
-    open_camera,
-    open_stream,
-)
+from gbhlfd.live.connections import BusyServerError, connector
 from gbhlfd.live.replay import Attempt, new_frames
 from gbhlfd.video import RawFrame
 from gbhlfd.video.packets import ClosedInputError
-from gbhlfd.video.playlist_bytes import Bookmark
 
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.25, 10.0  # Seconds before another attempt to connect.
 _STEADY_SECONDS = 5.0  # After this much video, the pauses start again from the shortest.
 _JOIN_SECONDS = 0.3
+
+
+class _Report(NamedTuple):
+    """It waits until the frames that were read before it have been given."""
+
+    frames_before: int
+    listener: Callable[[str], None]
+    text: str
 
 
 class LiveSource:
@@ -41,6 +40,11 @@ class LiveSource:
         retries: Attempts in a row to regain a lost connection, or None for no limit.
         timeout: Seconds without data after which a stream counts as lost.
         on_status: Gets a line for each loss and recovery, in the thread that iterates.
+        on_loss: Gets the cause whenever frames stop coming or an attempt fails, in that thread and
+            after the last frame.
+        like_camera: Plays a file, local or served, at its own pace, and waits for a source that is
+            absent from the start.
+        name: What to call it in place of its address.
 
     Attributes:
         name: The source without its login, path and query, for messages and outputs.
@@ -55,19 +59,24 @@ class LiveSource:
         retries: int | None = None,
         timeout: float = 10.0,
         on_status: Callable[[str], None] = lambda message: None,
+        on_loss: Callable[[str], None] = lambda cause: None,
+        like_camera: bool = False,
+        name: str | None = None,
     ) -> None:
-        self.name = safe_name(source)
+        self.name = name or safe_name(source)
         if not (max_lag > 0 and timeout > 0 and (retries is None or retries >= 0)):
             raise GbhlfdError(
                 "max_lag and timeout must be positive and retries not negative, "
                 f"got {max_lag}, {timeout} and {retries}"
             )
-        self._connect = _connector(source, self.name, timeout)
+        self._connect = connector(source, self.name, timeout, may_be_file=like_camera)
         self.reconnects = 0
         self._retries = math.inf if retries is None else retries
-        self._on_status = on_status
+        self._timeout, self._like_camera = timeout, like_camera
+        self._on_status, self._on_loss = on_status, on_loss
         self._backlog = Backlog(max_lag)
-        self._messages: deque[str] = deque()
+        self._reports: deque[_Report] = deque()
+        self._silent_since = math.inf
         self._error: Exception | None = None
         self._stopped = False
         self._frames_read = 0
@@ -86,6 +95,7 @@ class LiveSource:
         self._stopped = True
 
     def __enter__(self) -> Self:
+        self._silent_since = time.monotonic()
         self._reader.start()
         return self
 
@@ -96,16 +106,25 @@ class LiveSource:
     def __iter__(self) -> Iterator[RawFrame]:
         if self._reader.ident is None:
             raise RuntimeError("a LiveSource must be entered, in a with statement, to be read")
+        told_silence = None
         while not self._stopped:
+            frames_read, silent_since = self._frames_read, self._silent_since
             is_over = not self._reader.is_alive() and not self._backlog
-            while self._messages:
-                self._on_status(self._messages.popleft())
-            if is_over:
+            frame = None if is_over else self._backlog.take()
+            given = frames_read if frame is None else frame.number
+            while self._reports and self._reports[0].frames_before <= given:
+                _, listener, text = self._reports.popleft()
+                listener(text)
+            if frame is not None:
+                yield frame
+            elif is_over:
                 if self._error is not None:
                     raise self._error
                 return
-            if (frame := self._backlog.take()) is not None:
-                yield frame
+            # A camera's driver may hang, and a stream may go on with sound alone.
+            elif silent_since != told_silence and time.monotonic() > silent_since + self._timeout:
+                told_silence = silent_since
+                self._on_loss(f"{self.name}: no frame came for {self._timeout:g} s")
 
     def _read(self) -> None:
         try:
@@ -118,11 +137,13 @@ class LiveSource:
         pause = _FIRST_PAUSE
         delivered = previous = Attempt(time.monotonic())
         while not self._stopped:
-            attempt = self._attempt(delivered)
+            # What came at a camera's pace is no file, however it begins next time.
+            may_repeat = delivered.was_faster_than_live or not self._like_camera
+            attempt = self._attempt(delivered if may_repeat else Attempt(0))
             # A file of unstated length ends as a lost stream does. One more attempt tells them
             # apart: a file is then gone, or starts over.
             is_refused = attempt.frames == 0 and not attempt.is_server_busy
-            is_gone = is_refused and previous.was_faster_than_live
+            is_gone = is_refused and previous.was_faster_than_live and not self._like_camera
             is_replay = attempt.frames > 0 and not attempt.has_new_frames
             if is_gone or (is_replay and attempt.failure is None):
                 return
@@ -131,15 +152,16 @@ class LiveSource:
             if is_replay and attempt.frames == delivered.frames and delivered.failure:
                 raise VideoError(reason)  # A file that breaks off at the same place each time.
             is_over = attempt.is_finite and (attempt.has_new_frames or attempt.failure is None)
-            is_final = self._frames_read == 0 or is_over
+            is_final = is_over or not (self._frames_read or self._like_camera)
             if is_final or failures >= self._retries:
                 if attempt.failure is None:
                     return
                 raise VideoError(reason if is_final else f"{reason}; no retries are left")
             if attempt.video_seconds > _STEADY_SECONDS:
                 pause = _FIRST_PAUSE
+            self._report(self._on_loss, reason)
             if not attempt.was_faster_than_live:
-                self._messages.append(f"{reason}; trying again in {pause:g} s")
+                self._report(self._on_status, f"{reason}; trying again in {pause:g} s")
             self._sleep(pause)
             pause = min(2 * pause, _LONGEST_PAUSE)
             previous = attempt
@@ -173,40 +195,37 @@ class LiveSource:
                 if frame.time is None and self._frames_read:
                     attempt.offset = arrived - self._clock_at_time_zero
                 self._note_connection()
+            if self._like_camera and attempt.is_finite:
+                self._silent_since = math.inf
+                self._sleep(first_arrived + (frame.time or 0) - arrived)
             attempt.video_seconds = arrived - first_arrived if frame.time is None else frame.time
             self._last_time = max(attempt.offset + attempt.video_seconds, self._last_time + 1e-6)
             # The frame that was held up least tells how the source's clock relates to ours.
             self._clock_at_time_zero = earliest_zero = min(earliest_zero, arrived - self._last_time)
             due = schedule.due(self._last_time, arrived, arrived - asked)
-            self._hand_over(frame, math.inf if attempt.is_finite else due)
+            due = math.inf if attempt.is_finite else due
+            self._silent_since = max(due, arrived)
+            self._hand_over(frame, due)
             if self._stopped:
                 return
             asked = time.monotonic()
 
     def _hand_over(self, frame: RawFrame, due: float) -> None:
         timed = frame._replace(time=self._last_time, number=self._frames_read)
-        self._frames_read += 1
         # Where arrival stands in for a timestamp, waiting for room would falsify the next one.
         while not (self._stopped or self._backlog.offer(timed, due, evict=frame.time is None)):
             continue
+        self._frames_read += 1
 
     def _note_connection(self) -> None:
         if self._frames_read:
             self.reconnects += 1
-            self._messages.append(f"{self.name}: reconnected")
+            self._report(self._on_status, f"{self.name}: reconnected")
+
+    def _report(self, listener: Callable[[str], None], text: str) -> None:
+        self._reports.append(_Report(self._frames_read, listener, text))
 
     def _sleep(self, seconds: float) -> None:
         until = time.monotonic() + seconds
-        while not self._stopped and time.monotonic() < until:
-            time.sleep(POLL_SECONDS)
-
-
-def _connector(
-    source: str, name: str, timeout: float
-) -> Callable[[], AbstractContextManager[Connection]]:
-    if is_camera(source):
-        # Imported here, in the caller's thread and before anything imports PyAV.
-        return partial(open_camera, import_opencv(name), int(source), name)
-    if is_stream(source):
-        return partial(open_stream, source, name, timeout, Bookmark())
-    raise VideoError(f"{name}: not a camera index or a URL of {', '.join(URL_SCHEMES)}")
+        while not self._stopped and (left := until - time.monotonic()) > 0:
+            time.sleep(min(left, POLL_SECONDS))
