@@ -54,6 +54,7 @@ def detect(
     whole_picture: view_options.WholePicture = False,
     fps: options.Fps = None,
     gaze: options.Gaze = None,
+    appearance: options.NetworkFolder = None,
     jobs: options.JobCount = -1,
     cluster: options.Cluster = None,
 ) -> None:
@@ -67,7 +68,7 @@ def detect(
     from gbhlfd.video import has_times
 
     threshold, tune = tuning_options.tuning_from(thresholds, least_bouts, bridge_gaps)
-    model = tune(Model.load(model_path))
+    model = tune(Model.load_to_run(model_path, appearance=appearance))
     view = view_options.view_from(crop, region, ignore, whole_picture)
     clip_options = options.clip_options(fps, view, start, end)
     live = any(map(is_live, sources))

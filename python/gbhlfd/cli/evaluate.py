@@ -30,6 +30,7 @@ def evaluate(
         int | None, Option(metavar="N", min=1, max=10_000, help="Use N random 70/30 splits.")
     ] = None,
     settings: options.Settings = None,
+    appearance: options.Appearance = None,
     seed: options.Seed = None,
     jobs: options.JobCount = -1,
     thresholds: tuning_options.Thresholds = None,
@@ -56,6 +57,7 @@ def evaluate(
     from gbhlfd.evaluation.clips import evaluate_model, evaluate_recipe
     from gbhlfd.evaluation.results import ClipResults
     from gbhlfd.evaluation.unseen import for_unseen_videos
+    from gbhlfd.features.appearance import chosen_appearance
     from gbhlfd.inference.model import Model
     from gbhlfd.labels.region_rows import RegionRows
     from gbhlfd.runtime.atomic import check_output
@@ -66,7 +68,7 @@ def evaluate(
     if model_path:
         options.refuse_with_model(preset=preset, set=settings or None, seed=seed, repeats=repeats)
     threshold, tune = tuning_options.tuning_from(thresholds, least_bouts, bridge_gaps)
-    model = Model.load(model_path) if model_path else None
+    model = Model.load_to_run(model_path, appearance=appearance) if model_path else None
     recipe = model.recipe if model else options.recipe_from(preset, settings, seed)
     # A fold is tested as its rows say, and not as its model remembers.
     view = view_options.view_from(crop, region, ignore, whole_picture or model is None)
@@ -84,11 +86,13 @@ def evaluate(
         protocol = for_unseen_videos(datasets[0], model, str(model_path))
     else:
         raise DatasetError(f"{data} has several splits; name the model's own with --split")
-    title = f"{model_path.name if model_path else recipe.name} on {data.resolve().name}"
+    network = None if model else chosen_appearance(appearance)
+    system = f"{recipe.name} with {appearance}" if network else recipe.name
+    title = f"{model_path.name if model_path else system} on {data.resolve().name}"
 
     results: ClipResults | IntervalResults
     with options.running(jobs, cluster) as running:
-        trainer = Trainer(recipe, running, clip_options, backend, partly_labelled)
+        trainer = Trainer(recipe, running, clip_options, backend, partly_labelled, network)
         if datasets[0].has_intervals:
             from gbhlfd.evaluation.intervals import evaluate_intervals
 

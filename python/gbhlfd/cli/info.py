@@ -33,6 +33,10 @@ def info(
     about.pop("settings", None)
     about.pop("segment_rules", None)
     views = about.pop("views", [])
+    if record := about.pop("appearance", None):
+        about["appearance"] = [
+            f"{key} {record[key]}" for key in ("frames", "size", "share") if key in record
+        ]
     if "delays" in about:
         about["delays"] = [f"{name} {seconds:g} s" for name, seconds in about["delays"].items()]
     rows = [
@@ -93,7 +97,12 @@ def _about_model(path: Path) -> dict[str, Any]:
         "settings": recipe.settings,
         "segment_rules": rules["classes"],
     }
-    if requirement := flow_requirement(recipe):
-        return about | {"needs": requirement}
+    if model.appearance_record:
+        about["appearance"] = model.appearance_record
+    source = model.appearance_source
+    if needs := list(
+        filter(None, [flow_requirement(recipe), source.requirement if source else None])
+    ):
+        return about | {"needs": "; ".join(needs)}
     delays = {name: round(seconds, 2) for name, seconds in Stream(model).delays.items()}
     return about | {"delay_seconds": max(delays.values()), "delays": delays}

@@ -44,6 +44,17 @@ Seed = Annotated[int | None, Option(metavar="S", help="The seed; 0 by default.")
 Backend = Annotated[
     str, Option(metavar="NAME", help="native, or vlfeat to learn through cyvlfeat.")
 ]
+Appearance = Annotated[
+    str | None,
+    Option(
+        metavar="NAME",
+        help="Also learn from a pretrained network: a Hugging Face model or a folder.",
+    ),
+]
+NetworkFolder = Annotated[
+    str | None,
+    Option("--appearance", metavar="DIR", help="Where the model's pretrained network is now."),
+]
 JobCount = Annotated[
     int, Option("--jobs", "-j", metavar="N", help="Videos at once; -1 is every core.")
 ]

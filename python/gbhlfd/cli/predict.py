@@ -25,13 +25,14 @@ def predict(
     whole_picture: view_options.WholePicture = False,
     fps: options.Fps = None,
     gaze: options.Gaze = None,
+    appearance: options.NetworkFolder = None,
     jobs: options.JobCount = -1,
     cluster: options.Cluster = None,
 ) -> None:
     """Give each clip, or each region of it, a label and its probability."""
     from gbhlfd.inference.model import Model
 
-    model = Model.load(model_path)
+    model = Model.load_to_run(model_path, appearance=appearance)
     videos = options.videos_in(videos)
     if gaze is not None and len(videos) > 1:
         raise GbhlfdError("--gaze belongs to one video, but several were given")

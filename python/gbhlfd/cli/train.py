@@ -20,6 +20,7 @@ def train(
     output: Annotated[Path, Option("--output", "-o", metavar="MODEL", help="The file to write.")],
     preset: options.Preset = None,
     settings: options.Settings = None,
+    appearance: options.Appearance = None,
     seed: options.Seed = None,
     jobs: options.JobCount = -1,
     partly_labelled: options.PartlyLabelled = False,
@@ -53,12 +54,13 @@ def train(
         say(f"Training on split 1 of {len(datasets)}; --split chooses another")
     samples = training_side(RegionRows(clip_options, None).placed(datasets[0]))
 
+    from gbhlfd.features.appearance import chosen_appearance
     from gbhlfd.training.from_samples import Trainer
 
+    network = chosen_appearance(appearance)
     with options.running(jobs, cluster) as running:
-        model, skipped = Trainer(recipe, running, clip_options, backend, partly_labelled).train(
-            samples
-        )
+        trainer = Trainer(recipe, running, clip_options, backend, partly_labelled, network)
+        model, skipped = trainer.train(samples)
     model.save(output)
     examples = "intervals" if datasets[0].has_intervals else "clips"
     print_line(
@@ -78,3 +80,6 @@ def _print_table(model: Model, *, has_intervals: bool) -> None:
         rows.append(("background", "", f"{data.background_seconds:.1f}"))
     print_table(rows)
     print_line(f"Groups: {data.groups or 'none'}")
+    if record := model.appearance_record:
+        advice = "" if record["share"] else "; it only costs time, so train without it"
+        print_line(f"Appearance: {record['share']:.0%} of each score{advice}")

@@ -13,9 +13,9 @@ from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
-from gbhlfd.errors import DatasetError, ModelError, VideoError
+from gbhlfd.errors import DatasetError, VideoError
 from gbhlfd.estimators.settings import seeded_recipe
-from gbhlfd.features.flow_plugins import flow_function
+from gbhlfd.features.appearance import AppearanceChoice, chosen_appearance
 from gbhlfd.inference.detection import detect, detect_regions
 from gbhlfd.inference.evidence import Evidence, explain
 from gbhlfd.inference.model import Model
@@ -48,6 +48,8 @@ class ActionClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             Results do not depend on it.
         random_state: The seed.
         backend: ``"vlfeat"`` fits codebooks and encodes training clips through cyvlfeat.
+        appearance: Also learn from how things look, by a pretrained network (a Hugging Face model
+            or a folder), or by a function from ``(T, H, W, 3)`` RGB frames to one vector.
 
     Attributes:
         classes_: The sorted labels, in the order of the scores.
@@ -62,6 +64,9 @@ class ActionClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     ['walk']
     """
 
+    # For a classifier that release 0.1.0 pickled.
+    appearance: AppearanceChoice | None = None
+
     def __init__(
         self,
         preset: str | Recipe = DEFAULT_PRESET,
@@ -69,11 +74,13 @@ class ActionClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         n_jobs: int | None = -1,
         random_state: Any = 0,
         backend: str = "native",
+        appearance: AppearanceChoice | None = None,
     ) -> None:
         self.preset = preset
         self.n_jobs = n_jobs
         self.random_state = random_state
         self.backend = backend
+        self.appearance = appearance
 
     def fit(
         self, X: Iterable[AnyVideo], y: Iterable[Any], groups: Iterable[Any] | None = None
@@ -92,6 +99,7 @@ class ActionClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             jobs,
             groups=sources,
             backend=self.backend,
+            appearance=chosen_appearance(self.appearance),
         ) as encoded:
             return self._adopt(encoded.fit(jobs).remembering(clips), encoded.skipped)
 
@@ -112,7 +120,12 @@ class ActionClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         recordings = [Recording.checked(*pair) for pair in zip(clips, lists, strict=True)]
         recipe, jobs = seeded_recipe(self.preset, self.random_state), Jobs(self.n_jobs)
         model, skipped = train_from_intervals(
-            recordings, recipe, jobs, partly_labelled=partly_labelled, backend=self.backend
+            recordings,
+            recipe,
+            jobs,
+            partly_labelled=partly_labelled,
+            backend=self.backend,
+            appearance=chosen_appearance(self.appearance),
         )
         return self._adopt(model.remembering(clips), skipped)
 
@@ -224,11 +237,17 @@ class ActionClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return tags
 
 
-def load(path: str | os.PathLike[str], *, flow: FlowFunction | None = None) -> ActionClassifier:
-    """Opens a saved model. ``flow`` is for a model that was trained with a flow function."""
-    model = Model.load(path, flow)
-    try:
-        flow_function(model.recipe)
-    except ModelError as error:
-        raise ModelError(f"{path}: {error}") from None
-    return ActionClassifier(model.recipe, random_state=model.recipe["seed"])._adopt(model, [])
+def load(
+    path: str | os.PathLike[str],
+    *,
+    flow: FlowFunction | None = None,
+    appearance: AppearanceChoice | None = None,
+) -> ActionClassifier:
+    """Opens a saved model. ``flow`` and ``appearance`` are for one that was trained with such a
+    function. ``appearance`` may also be a folder that holds the model's network."""
+    model = Model.load_to_run(path, flow, appearance)
+    choice = model.appearance.choice if model.appearance else None
+    classifier = ActionClassifier(
+        model.recipe, random_state=model.recipe["seed"], appearance=choice
+    )
+    return classifier._adopt(model, [])

@@ -82,6 +82,7 @@ def evaluate_recipe(
 def _run_fold(
     number: int, fold: Fold, trainer: Trainer, tally: _Tally, learning_curve: bool
 ) -> None:
+    from gbhlfd.features.appearance_vectors import of_clips
     from gbhlfd.features.clip_vectors import encode_clips
     from gbhlfd.runtime.cache import Cache
 
@@ -92,17 +93,21 @@ def _run_fold(
     tally.skipped += encoded.skipped
     tally.training_clips.update(model.training_clips())
     clips = [clip_of(sample, trainer.options) for sample in fold.test]
+    looks = list(of_clips(trainer.appearance, clips, model.recipe, trainer.jobs))
     results = encode_clips(
         clips, encoded.codebooks, trainer.jobs, backend=trainer.backend, cache=Cache()
     )
     right: dict[int, list[bool]] = {size: [] for size in smaller}
-    for sample, result in zip(fold.test, results, strict=True):
+    for sample, result, look in zip(fold.test, results, looks, strict=True):
         if isinstance(result, VideoError):
             note_skipped(result, tally.skipped)
             continue
-        tally.add(sample, number, model, model.core.classify(result.vector, result.moved)[1])
+        if isinstance(look, VideoError):
+            note_skipped(look, tally.skipped)
+            continue
+        tally.add(sample, number, model, model.core.classify(result.vector, result.moved, look)[1])
         for size, lesser in smaller.items():
-            scores, _ = lesser.core.classify(result.vector, result.moved)
+            scores, _ = lesser.core.classify(result.vector, result.moved, look)
             right[size].append(lesser.class_names[scores.argmax()] == sample.label)
     if any(right.values()):
         tally.curves.append({size: float(np.mean(hits)) for size, hits in right.items()})

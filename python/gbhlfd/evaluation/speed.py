@@ -74,7 +74,7 @@ def measure(model: Model, paths: Sequence[Path], rounds: int = 5) -> Speed:
         return run
 
     def predict() -> None:
-        for prediction in model.predict(clips, Jobs(1)):
+        for prediction in model.predict(clips, Jobs(1), cached=False):
             if isinstance(prediction, VideoError):
                 raise prediction
 
@@ -85,7 +85,7 @@ def measure(model: Model, paths: Sequence[Path], rounds: int = 5) -> Speed:
         "working frame": through(_core.FieldProbe, False),
         "fields": through(_core.FieldProbe, True),
         "votes and pooling": through(_core.DescriptorProbe),
-        "encoding and scores": predict,
+        "appearance, encoding and scores" if model.appearance else "encoding and scores": predict,
     }
     totals = [0.0, *least_times(works, rounds).values()]
     costs = [(after - before) / frames for before, after in pairwise(totals)]

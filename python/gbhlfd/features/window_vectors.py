@@ -69,7 +69,10 @@ class WindowVectors:
     def window_plan(self) -> _core.WindowPlan:
         return _core.WindowPlan(self.codebooks.core, *self.shape)
 
-    def stages(self, listener: Listener) -> _core.BlockEncoder:
+    def recent_looks(self) -> None:
+        return None
+
+    def stages(self, listener: Listener, *_: object) -> _core.BlockEncoder:
         plan = self.window_plan()
         windows = _core.WindowEncoder(plan, listener)
         return _core.BlockEncoder(plan, windows, flow_function(self.recipe))

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     from gbhlfd import _core
+    from gbhlfd.features.looks import RecentLooks
     from gbhlfd.features.pieces import Piece
     from gbhlfd.recipe import Recipe
     from gbhlfd.runtime.cache import Arrays
@@ -52,8 +53,13 @@ class WindowSource(Protocol):
 
     def window_plan(self) -> _core.WindowPlan: ...
 
-    def stages(self, listener: Listener) -> _core.BlockEncoder:
-        """The first of the stages that end in ``listener``."""
+    def recent_looks(self) -> RecentLooks | None:
+        """What must see every frame too, if the windows depend on their appearance."""
+
+    def stages(
+        self, listener: Listener, looks: RecentLooks | None = None, region: int = 0, /
+    ) -> _core.BlockEncoder:
+        """The first of the stages that end in ``listener``, for one region."""
 
 
 class Shelf(Protocol):

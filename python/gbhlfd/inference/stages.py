@@ -60,9 +60,15 @@ def window_vectors(model: Fitted, blocks: Iterable[tuple[Block, ArrayLike]]) -> 
     return _through(lambda listener: _core.WindowEncoder(plan, listener), blocks)
 
 
-def window_scores(model: Fitted, vectors: Iterable[tuple[Block, ArrayLike]]) -> Iterator[Step]:
-    """Each block with its window's raw scores."""
-    return _through(lambda listener: _core.WindowScorer(model.model_.core, listener), vectors)
+def window_scores(
+    model: Fitted,
+    vectors: Iterable[tuple[Block, ArrayLike]],
+    appearance: Callable[[float], ArrayLike] | None = None,
+) -> Iterator[Step]:
+    """Each block with its window's raw scores. A model that was trained with ``appearance`` needs
+    it here as a function from a window's middle, in seconds, to the vector."""
+    at = None if appearance is None else lambda seconds, _: appearance(seconds)
+    return _through(lambda listener: _core.WindowScorer(model.model_.core, listener, at), vectors)
 
 
 def segments(

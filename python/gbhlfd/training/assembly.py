@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable, Sequence
+from dataclasses import asdict
 from typing import Any
 
 import numpy as np
@@ -11,13 +12,14 @@ from numpy.typing import NDArray
 
 from gbhlfd import _core
 from gbhlfd.errors import DatasetError
+from gbhlfd.features.appearance import Appearance
 from gbhlfd.features.window_vectors import WindowShape
 from gbhlfd.inference.model import Model, TrainingData
 from gbhlfd.learning import calibration
 from gbhlfd.learning.arrays import Flags, Tensors
 from gbhlfd.learning.classifier import Classifier, Examples
 from gbhlfd.learning.codebooks import Codebooks
-from gbhlfd.learning.prototypes import CLIPS_LIMIT, STILL_LIMIT, fit_prototypes
+from gbhlfd.learning.prototypes import STILL_LIMIT, fit_prototypes
 from gbhlfd.recipe import Recipe
 from gbhlfd.training.timeline_rules import Detection
 
@@ -52,9 +54,11 @@ def assemble(
     moved: Flags,
     window: WindowShape,
     detection: Detection,
-    familiar_from: float = CLIPS_LIMIT,
+    familiar_from: float,
     data: TrainingData,
     fingerprints: Sequence[str],
+    appearance: Appearance | None,
+    appearance_share: float,
 ) -> Model:
     """``moved`` says it of each of the examples."""
     scores, tested = classifier.scores, classifier.targets
@@ -70,6 +74,9 @@ def assemble(
     }
     if 0 < len(fingerprints) <= _MOST_FINGERPRINTS:
         metadata["training_videos"] = " ".join(fingerprints)
+    if appearance:
+        learnt = {"size": len(classifier.layers["appearance.mean"]), "share": appearance_share}
+        metadata["appearance"] = json.dumps(asdict(appearance.source) | learnt)
     calibrated = {
         "sharpness": np.array([sharpness]),
         "detection.gain": detection.gain,
@@ -79,7 +86,7 @@ def assemble(
         **_prototypes(codebooks.recipe, examples, moved, detection.still, familiar_from),
     }
     core = _core.Model(metadata, codebooks.tensors | classifier.layers | calibrated)
-    return Model(core, codebooks.recipe.flow_function)
+    return Model(core, codebooks.recipe.flow_function, appearance.choice if appearance else None)
 
 
 def _prototypes(

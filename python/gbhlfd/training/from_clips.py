@@ -13,14 +13,18 @@ from numpy.typing import NDArray
 
 from gbhlfd import _core
 from gbhlfd.errors import DatasetError, VideoError
+from gbhlfd.features import appearance_vectors
+from gbhlfd.features.appearance import Appearance
 from gbhlfd.features.clip_vectors import encode_clips
 from gbhlfd.features.window_vectors import WindowShape
 from gbhlfd.inference.model import Model, TrainingData
+from gbhlfd.learning.appearance_head import with_appearance
 from gbhlfd.learning.arrays import Flags, Floats, Indices
 from gbhlfd.learning.calibration import RIVALRY_WITHOUT_BACKGROUND, detection_without_background
 from gbhlfd.learning.classifier import Classifier, Examples, check_sample_count, fit_classifier
 from gbhlfd.learning.codebooks import Codebooks
 from gbhlfd.learning.folds import calibration_folds
+from gbhlfd.learning.prototypes import CLIPS_LIMIT
 from gbhlfd.learning.vector_store import VectorStore
 from gbhlfd.recipe import Recipe
 from gbhlfd.runtime.cache import Cache
@@ -38,7 +42,7 @@ from gbhlfd.video.fingerprint import fingerprints
 class TrainingSet:
     """The good clips, encoded. The arrays have one entry per row of the store.
 
-    A clip without a group has an empty one.
+    A clip without a group has an empty one. ``looks`` are the vectors of ``appearance``.
     """
 
     codebooks: Codebooks
@@ -50,6 +54,8 @@ class TrainingSet:
     frames: Indices
     skipped: list[str]
     fingerprints: list[str]
+    appearance: Appearance | None
+    looks: Floats
 
     def fit(self, jobs: Jobs, rows: Indices | None = None) -> Model:
         """A model of all the rows, or of some."""
@@ -65,7 +71,9 @@ class TrainingSet:
             self.moved[rows],
             self.frames[rows],
         )
-        classifier = fit_classifier(examples, recipe, jobs)
+        classifier, share = fit_classifier(examples, recipe, jobs), 0.0
+        if self.appearance:
+            classifier, share = with_appearance(classifier, examples, self.looks[rows])
         window = WindowShape.for_actions(float(np.median(frames)), recipe.frame_rate)
         block_seconds = window.block_frames / recipe.frame_rate
         rules = [
@@ -84,6 +92,7 @@ class TrainingSet:
             detection=Detection(
                 gain, offset, still, rules, block_seconds, rivalry=RIVALRY_WITHOUT_BACKGROUND
             ),
+            familiar_from=CLIPS_LIMIT,
             data=TrainingData(
                 targets.sum(axis=0).tolist(),
                 (frames @ targets / recipe.frame_rate).tolist(),
@@ -91,6 +100,8 @@ class TrainingSet:
                 len(set(self.groups[rows]) - {""}),
             ),
             fingerprints=self.fingerprints,
+            appearance=self.appearance,
+            appearance_share=share,
         )
 
 
@@ -103,6 +114,7 @@ def training_set(
     *,
     groups: Sequence[Any] | None = None,
     backend: str = "native",
+    appearance: Appearance | None = None,
 ) -> Iterator[TrainingSet]:
     """Bad clips are named in a warning each, and left out."""
     for name, values in (("labels", labels), ("groups", groups)):
@@ -110,9 +122,11 @@ def training_set(
             raise DatasetError(f"there are {len(clips)} videos but {len(values)} {name}")
     _at_least_two(class_list(labels))
     check_sample_count(len(clips), recipe)
+    # This comes first, so that a network that does not run is soon found out.
+    looks = list(appearance_vectors.of_clips(appearance, clips, recipe, jobs))
     cache = Cache()
     codebooks = fit_codebooks(clips, labels, recipe, jobs, backend=backend, cache=cache)
-    kept, moved, frames = [], [], []
+    kept, kept_looks, moved, frames = [], [], [], []
     skipped: list[str] = []
     with VectorStore(codebooks.vector_size, codebooks.mirror()) as store:
         for index, result in enumerate(
@@ -121,6 +135,10 @@ def training_set(
             if isinstance(result, VideoError):
                 note_skipped(result, skipped)
                 continue
+            if isinstance(look := looks[index], VideoError):
+                note_skipped(look, skipped)
+                continue
+            kept_looks.append(look)
             store.append(result.vector)
             kept.append(index)
             moved.append(result.moved)
@@ -135,6 +153,8 @@ def training_set(
             np.array(frames, int),
             skipped,
             fingerprints(clips[index].video for index in kept),
+            appearance,
+            appearance_vectors.as_rows(kept_looks),
         )
 
 

@@ -9,10 +9,15 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
+import numpy as np
+
 from gbhlfd.errors import DatasetError, VideoError
+from gbhlfd.features import appearance_vectors
+from gbhlfd.features.appearance import Appearance
 from gbhlfd.features.window_vectors import WindowShape, WindowVectors
 from gbhlfd.inference.model import Model, TrainingData
 from gbhlfd.labels.recordings import Recording, merge_recordings
+from gbhlfd.learning.appearance_head import with_appearance
 from gbhlfd.learning.prototypes import ALWAYS_ON_LIMIT, MOVING_LIMIT
 from gbhlfd.learning.vector_store import VectorStore
 from gbhlfd.recipe import Recipe
@@ -45,6 +50,7 @@ def train_from_intervals(
     *,
     partly_labelled: bool = False,
     backend: str = "native",
+    appearance: Appearance | None = None,
 ) -> tuple[Model, list[str]]:
     """Returns the model, and why any video was skipped."""
     if not len(class_list(i.label for recording in recordings for i in recording.intervals)):
@@ -81,6 +87,9 @@ def train_from_intervals(
         hard = reader.hard_sample(windows, classes, learner.scores_of)
         if len(hard) >= _FEWEST_HARD_WINDOWS:
             learner.learn(hard, are_hard=True)
+        share = (
+            _add_appearance(appearance, videos, learner, source.recipe, jobs) if appearance else 0
+        )
         overlapping = any(
             len(s.labels) > 1 and s.end - s.start > source.seconds
             for video in videos
@@ -107,6 +116,8 @@ def train_from_intervals(
             familiar_from=ALWAYS_ON_LIMIT if is_always_on else MOVING_LIMIT,
             data=data,
             fingerprints=fingerprints(video.recording.clip.video for video in videos),
+            appearance=appearance,
+            appearance_share=share,
         )
     return model, skipped
 
@@ -155,6 +166,32 @@ def _leave_out_unscored_time(videos: Sequence[Labelled], learner: WindowLearner)
         for number, index in sorted(edges, reverse=True):
             warn_of(videos[number], videos[number].drop(index))
         learner.learn([])
+
+
+def _add_appearance(
+    appearance: Appearance,
+    videos: Sequence[Labelled],
+    learner: WindowLearner,
+    recipe: Recipe,
+    jobs: Jobs,
+) -> float:
+    """Returns its share. Only the windows that were learnt from are looked at, so the network's
+    work has a bound however long the recordings are."""
+    places = learner.places()
+    moments = []
+    for number, video in enumerate(videos):
+        blocks = video.blocks[places[places[:, 0] == number, 1]]
+        # The middle of the last block may lie past the last frame.
+        latest = video.blocks["start"].max(initial=0) - 1 / recipe.frame_rate
+        middles = np.minimum((blocks["start"] + blocks["end"]) / 2, latest)
+        moments.append((video.recording.clip, middles.tolist()))
+    by_video = appearance_vectors.as_rows(
+        appearance_vectors.of_moments(appearance, moments, recipe, jobs)
+    )
+    vectors = by_video[np.argsort(np.argsort(places[:, 0], kind="stable"))]
+    classifier, share = with_appearance(learner.classifier, learner.examples, vectors)
+    learner.adopt(classifier)
+    return share
 
 
 def _training_data(videos: Sequence[Labelled], classes: list[Any]) -> TrainingData:

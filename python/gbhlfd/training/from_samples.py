@@ -16,6 +16,7 @@ from gbhlfd.runtime.jobs import Jobs
 from gbhlfd.video.clip import ClipOptions
 
 if TYPE_CHECKING:
+    from gbhlfd.features.appearance import Appearance
     from gbhlfd.training.from_clips import TrainingSet
 
 
@@ -28,6 +29,7 @@ class Trainer:
     options: ClipOptions
     backend: str = "native"
     partly_labelled: bool = False
+    appearance: Appearance | None = None
 
     def train(self, samples: Sequence[Sample]) -> tuple[Model, list[str]]:
         """The model, and why any video was skipped."""
@@ -50,6 +52,7 @@ class Trainer:
             self.jobs,
             partly_labelled=self.partly_labelled or any(sample.indexed for sample in samples),
             backend=self.backend,
+            appearance=self.appearance,
         )
 
     def encode(self, samples: Sequence[Sample]) -> AbstractContextManager[TrainingSet]:
@@ -62,4 +65,5 @@ class Trainer:
             self.jobs,
             groups=[sample.group for sample in samples],
             backend=self.backend,
+            appearance=self.appearance,
         )
