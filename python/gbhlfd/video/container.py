@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import stat
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, BinaryIO, cast
 
 from gbhlfd.errors import VideoError
 from gbhlfd.video.frame import MAX_PIXELS, check_size
 from gbhlfd.video.listed import LocalFiles, listed_files
+from gbhlfd.video.long_mp4 import LongMp4
+from gbhlfd.video.mp4_tables import UnusualError
 from gbhlfd.video.playlist import is_playlist
 from gbhlfd.video.playlist_bytes import PlaylistBytes
 
@@ -58,6 +60,26 @@ def open_file(path: Path, name: str) -> Iterator[InputContainer]:
         raise VideoError(f"{name}: {_why_unreadable(head)}") from error
     with container:
         yield container
+
+
+@contextmanager
+def open_video(path: Path, name: str) -> Iterator[InputContainer]:
+    """Like `open_file`, for a caller that only seeks and reads the packets of the video stream."""
+    import av
+
+    with ExitStack() as stack:
+
+        def open_copy(copy: BinaryIO) -> InputContainer:
+            options = _DEMUXER_OPTIONS | {"protocol_whitelist": "none"}
+            opened = av.open(copy, "r", options=DECODER_OPTIONS, container_options=options)
+            return stack.enter_context(opened)
+
+        container = None
+        if _first_bytes(path, name)[4:8] == b"ftyp":
+            with suppress(UnusualError, OSError, av.FFmpegError):
+                file = stack.enter_context(path.open("rb"))
+                container = cast("InputContainer", LongMp4(file, name, open_copy))
+        yield container or stack.enter_context(open_file(path, name))
 
 
 @contextmanager

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from gbhlfd.video.container import open_file, video_stream
+from gbhlfd.video.container import open_video, video_stream
 from gbhlfd.video.packets import PacketReader, in_shown_order, shown_packets
 from gbhlfd.video.source import frame_count, frame_rate
 
@@ -13,7 +13,7 @@ def frame_edges(path: Path) -> list[float]:
         rate = frame_rate(path)
         return [number / rate for number in range(count + 1)] if rate else []
     name = str(path)
-    with open_file(path, name) as container:
+    with open_video(path, name) as container:
         packets = PacketReader(container, video_stream(container, name), name)
         clock = packets.new_clock()
         stamps = in_shown_order(shown_packets(packets), clock, name)

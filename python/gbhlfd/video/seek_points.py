@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gbhlfd.video.clock import Clock
-from gbhlfd.video.container import open_file, video_stream
+from gbhlfd.video.container import open_video, video_stream
 from gbhlfd.video.decoder import Decoder
 from gbhlfd.video.frame import RawFrame
 from gbhlfd.video.notes import expect_note
@@ -38,7 +38,7 @@ class Header(NamedTuple):
 def read_header(path: Path, name: str) -> Header:
     import av
 
-    with open_file(path, name) as container:
+    with open_video(path, name) as container:
         has_index = Decoder(container, name).is_worth_seeking(math.inf)
         return Header((container.duration or 0) / av.time_base, has_index)
 
@@ -49,7 +49,7 @@ def seek_points(path: Path, name: str) -> Generator[SeekPoint, None, None]:
     Decoding has the last word: it may give other frames, where the file is damaged or odd. Damage
     that shows without it is told to `expect_note`.
     """
-    with open_file(path, name) as container:
+    with open_video(path, name) as container:
         packets = PacketReader(container, video_stream(container, name), name)
         clock, key_time = packets.new_clock(), 0.0
         for _, _, is_key, stamps in _reordered(packets, clock):
@@ -66,7 +66,7 @@ def frames_from(
     """The frames from that point on, or none if a seek does not get there."""
     # Without an index a seek may land between key frames, so the second aims before the right one.
     for time in (point.time, point.key_time + 1e-3):
-        with open_file(path, name) as container:
+        with open_video(path, name) as container:
             decoder = Decoder(container, name, path=path, rgb=rgb)
             if decoder.seek(time):
                 yield from decoder.frames(None, Span.between(point.time, None, name))

@@ -10,7 +10,7 @@ import numpy as np
 
 from gbhlfd.errors import VideoError, masked_address
 from gbhlfd.video.arrays import array_frames
-from gbhlfd.video.container import open_file, video_stream
+from gbhlfd.video.container import open_video, video_stream
 from gbhlfd.video.decoder import Decoder
 from gbhlfd.video.frame import RawFrame
 from gbhlfd.video.images import Images
@@ -100,14 +100,14 @@ def _image_frames(
 def _file_frames(
     path: Path, name: str, fps: float | None, span: Span, *, rgb: bool
 ) -> Generator[RawFrame, None, None]:
-    with open_file(path, name) as container:
+    with open_video(path, name) as container:
         new_decoder = partial(Decoder, name=name, path=path, rgb=rgb)
         decoder = new_decoder(container)
         if fps or not decoder.is_worth_seeking(span.start) or decoder.seek(span.start):
             yield from decoder.frames(fps, span)
             return
     # The seek went wrong, and only a fresh start is sure to be at the first frame.
-    with open_file(path, name) as container:
+    with open_video(path, name) as container:
         yield from new_decoder(container).frames(fps, span)
 
 
@@ -122,5 +122,5 @@ def _measure(
     if is_tiff(video):
         stack = Images(Path(video), name)
         return stack.rate and of_stack(stack.count, stack.rate)
-    with open_file(Path(video), name) as container:
+    with open_video(Path(video), name) as container:
         return of_packets(PacketReader(container, video_stream(container, name), name))
