@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, contextmanager
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
@@ -12,6 +13,8 @@ from gbhlfd.features.side_inputs import gaze_of, weights_of
 from gbhlfd.features.sparse_frames import SparseFrames
 from gbhlfd.runtime.jobs import check_cancelled
 from gbhlfd.video import Layout, RawFrame, has_times, raw_frames
+from gbhlfd.video.depth import RegionPlanes
+from gbhlfd.video.shortcuts import Shortcuts
 from gbhlfd.video.view import Masking
 
 if TYPE_CHECKING:
@@ -20,6 +23,11 @@ if TYPE_CHECKING:
 
 T_co = TypeVar("T_co", covariant=True)
 T = TypeVar("T")
+
+# Shrinking this many times averages away the edges of blocks. Smaller video decodes cheaply anyway.
+_LEAST_SHRINKING = 4
+# In frames at the recipe's rate. The core blends slower video, and then needs all of its frames.
+_LONGEST_HOLD = 4 / 3
 
 
 class Target(Protocol[T_co]):
@@ -62,11 +70,35 @@ def naming(name: str) -> Iterator[None]:
         raise VideoError(f"{name}: {error}") from None
 
 
+def shortcuts_for(clip: Clip, recipe: Recipe) -> Shortcuts | None:
+    """None unless the recipe allows them, and shrinks each of the clip's regions enough."""
+    settings = recipe.settings
+    lines = _LEAST_SHRINKING * max(branch["short_side"] for branch in settings["branches"])
+    if not settings["quick_decoding"] or any(
+        min(area[2:]) < lines for _, area in clip.view.regions
+    ):
+        return None
+    # Two frames that show one picture must never be compared with each other.
+    if any(branch["frame_step"] == 1 for branch in settings["branches"]):
+        return Shortcuts(lines, 0)
+    if clip.fps:
+        return Shortcuts(lines, math.inf if clip.fps * _LONGEST_HOLD >= recipe.frame_rate else 0)
+    return Shortcuts(lines, _LONGEST_HOLD / recipe.frame_rate)
+
+
 def clip_frames(clip: Clip, recipe: Recipe) -> closing[Generator[RawFrame, None, None]]:
     """The clip's raw frames. Those without times are taken to be at the recipe's rate."""
     fps = recipe.frame_rate if clip.fps is None and not has_times(clip.video) else clip.fps
     return closing(
-        raw_frames(clip.video, fps=fps, start=clip.start, end=clip.end, rgb=recipe.reads_rgb)
+        raw_frames(
+            clip.video,
+            fps=fps,
+            start=clip.start,
+            end=clip.end,
+            rgb=recipe.reads_rgb,
+            shortcuts=shortcuts_for(clip, recipe),
+            view=clip.view,
+        )
     )
 
 
@@ -86,10 +118,12 @@ def regions_pusher(targets: Sequence[Target[Any]], clip: Clip) -> Callable[[RawF
     ]
     masked, gaze_at, weights_at = Masking(view.ignore), gaze_of(clip), weights_of(clip)
 
-    def push_frame(frame: RawFrame, time: float) -> None:
-        _, number, planes, strides, layout = frame = masked(frame)
+    def push_frame(given: RawFrame, time: float) -> None:
+        _, number, planes, strides, layout = frame = masked(given)
         gaze, weights = gaze_at and gaze_at(frame, time), weights_at and weights_at(frame)
-        for push, name, layouts in pushes:
+        for region, (push, name, layouts) in enumerate(pushes):
+            if isinstance(given.planes, RegionPlanes):
+                planes = masked(given._replace(planes=given.planes.of_region[region])).planes
             try:
                 push(layouts(layout), planes, strides, time, number, gaze, weights)
             except VideoError as error:

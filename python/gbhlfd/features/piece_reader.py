@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from gbhlfd.features.frame_loop import clip_frames, naming
+from gbhlfd.features.frame_loop import clip_frames, naming, shortcuts_for
 from gbhlfd.features.pieces import Cut, Piece
 from gbhlfd.features.region_stages import RegionStages
 from gbhlfd.features.windows import BLOCK_DTYPE, Block, Keeper, WindowSource
@@ -167,7 +167,8 @@ def _frames(source: WindowSource, clip: Clip, cut: Cut | None) -> Generator[RawF
             yield from frames
         return
     path, end = Path(clip.name), Span.between(None, clip.end, clip.name).end
-    with closing(frames_from(path, clip.name, cut.point, rgb=source.recipe.reads_rgb)) as frames:
+    rgb, shortcuts = source.recipe.reads_rgb, shortcuts_for(clip, source.recipe)
+    with closing(frames_from(path, clip.name, cut.point, rgb=rgb, shortcuts=shortcuts)) as frames:
         for number, (own_time, _, *picture) in enumerate(frames, cut.entry_frame):
             time = number / clip.fps if clip.fps else own_time or 0
             if time >= end:

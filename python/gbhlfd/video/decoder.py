@@ -13,6 +13,7 @@ from gbhlfd.video.frame import SIZE_LIMIT, RawFrame
 from gbhlfd.video.notes import expect_note, note
 from gbhlfd.video.packets import PacketReader, measure_rate
 from gbhlfd.video.planes import PlaneReader
+from gbhlfd.video.shortcuts import QuickDecoding, Shortcuts
 from gbhlfd.video.span import Span, check_fps
 from gbhlfd.video.structure import is_broken_matroska, is_cut_short
 
@@ -49,7 +50,13 @@ class Decoder:
     """One pass over a container's video: an optional `seek`, then `frames`."""
 
     def __init__(
-        self, container: InputContainer, name: str, *, path: Path | None = None, rgb: bool = False
+        self,
+        container: InputContainer,
+        name: str,
+        *,
+        path: Path | None = None,
+        rgb: bool = False,
+        shortcuts: Shortcuts | None = None,
     ) -> None:
         self._container = container
         self._path = path
@@ -60,6 +67,7 @@ class Decoder:
         self._packets = PacketReader(container, self._stream, name)
         self._clock = self._packets.new_clock()
         self._planes = PlaneReader(self._stream, name, rgb=rgb)
+        self._shortcuts = shortcuts
         self._pictures: Iterator[VideoFrame] = self._decode()
         self._first_number = 0
         self._bad_pictures = 0
@@ -127,7 +135,10 @@ class Decoder:
     def _decode(self) -> Iterator[VideoFrame]:
         import av
 
-        decode = self._stream.codec_context.decode
+        stream, shortcuts, quick = self._stream, self._shortcuts, None
+        if shortcuts and QuickDecoding.suits(stream, shortcuts):
+            quick = QuickDecoding(stream, self._clock, shortcuts)
+        decode = (quick or stream.codec_context).decode
         for packet in _then_none(self._packets):
             if packet is not None and packet.is_corrupt:
                 self._bad_packets += 1
@@ -139,7 +150,7 @@ class Decoder:
             for picture in pictures:
                 if picture.is_corrupt:
                     self._count_bad_picture()
-                yield picture
+            yield from quick.with_stand_ins(pictures) if quick else pictures
         if not self._packets.playlist:
             self._packets.unreadable += self._count_cut_off()
         self._has_ended = True

@@ -12,11 +12,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gbhlfd.errors import VideoError
-from gbhlfd.video.depth import Levels
+from gbhlfd.video.depth import ViewLevels
 from gbhlfd.video.frame import DEFAULT_FPS, SIZE_LIMIT, Layout, RawFrame, check_size
 from gbhlfd.video.notes import note
 from gbhlfd.video.span import Span
 from gbhlfd.video.tiff import TIFF_SUFFIXES, DamagedImageError, is_tiff, open_tiff
+from gbhlfd.video.view import View
 
 IMAGE_SUFFIXES = TIFF_SUFFIXES | frozenset(
     {".bmp", ".jpeg", ".jpg", ".pbm", ".pgm", ".png", ".pnm", ".ppm", ".webp"}
@@ -58,22 +59,23 @@ class Images:
         self._starts = [0, *accumulate(map(self._count_frames, self._paths))]
         self.count = self._starts[-1]
 
-    def frames(self, fps: float | None, span: Span) -> Generator[RawFrame, None, None]:
+    def frames(self, fps: float | None, span: Span, view: View) -> Generator[RawFrame, None, None]:
         fps = fps or self.rate
         numbers = span.numbers(self.count, fps or DEFAULT_FPS, self._name)
         layout = levels = None
         with closing(self._read(numbers)) as images:
             for number, pixels in images:
-                if pixels.dtype != np.uint8:
-                    levels = levels or self._levels(pixels)
-                    pixels = levels.to_bytes(pixels)
-                pixels = np.ascontiguousarray(pixels)
+                if pixels.dtype == np.uint8:
+                    planes = (np.ascontiguousarray(pixels),)
+                else:
+                    levels = levels or self._levels(pixels, view)
+                    planes = levels.planes(pixels)
                 height, width = pixels.shape[:2]
                 found = Layout(width, height, "grey" if pixels.ndim == 2 else "rgb")
                 if layout is None or layout != found:
                     layout = found
                 time = number / fps if fps else None
-                yield RawFrame(time, number, (pixels,), (pixels[0].size,), layout)
+                yield RawFrame(time, number, planes, (pixels[0].size,), layout)
         self._report_damage(numbers, found_any=layout is not None)
 
     def _count_frames(self, path: Path) -> int:
@@ -94,11 +96,11 @@ class Images:
     def _name_of(self, path: Path) -> str:
         return str(path) if self._is_folder else self._name
 
-    def _levels(self, first: NDArray[Any]) -> Levels:
+    def _levels(self, first: NDArray[Any], view: View) -> ViewLevels:
         """They come from the whole video, so that any part of it looks as it does in the whole."""
         numbers = np.unique(np.linspace(0, self.count - 1, _FRAMES_FOR_LEVELS, dtype=int))
         deep = (pixels for _, pixels in self._read(numbers.tolist()) if pixels.dtype != np.uint8)
-        return Levels.fitting(chain([next(deep, first)], deep))
+        return ViewLevels(chain([next(deep, first)], deep), view)
 
     def _read(self, numbers: Iterable[int]) -> Generator[tuple[int, NDArray[Any]], None, None]:
         for index, wanted in groupby(numbers, lambda n: bisect_right(self._starts, n) - 1):

@@ -14,6 +14,7 @@ from gbhlfd.video.decoder import Decoder
 from gbhlfd.video.frame import RawFrame
 from gbhlfd.video.notes import expect_note
 from gbhlfd.video.packets import PacketReader, shown_packets
+from gbhlfd.video.shortcuts import Shortcuts
 from gbhlfd.video.span import Span
 from gbhlfd.video.structure import is_broken_matroska, is_cut_short
 
@@ -61,13 +62,13 @@ def seek_points(path: Path, name: str) -> Generator[SeekPoint, None, None]:
 
 
 def frames_from(
-    path: Path, name: str, point: SeekPoint, *, rgb: bool
+    path: Path, name: str, point: SeekPoint, *, rgb: bool, shortcuts: Shortcuts | None
 ) -> Generator[RawFrame, None, None]:
     """The frames from that point on, or none if a seek does not get there."""
     # Without an index a seek may land between key frames, so the second aims before the right one.
     for time in (point.time, point.key_time + 1e-3):
         with open_video(path, name) as container:
-            decoder = Decoder(container, name, path=path, rgb=rgb)
+            decoder = Decoder(container, name, path=path, rgb=rgb, shortcuts=shortcuts)
             if decoder.seek(time):
                 yield from decoder.frames(None, Span.between(point.time, None, name))
                 return

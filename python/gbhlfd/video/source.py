@@ -15,8 +15,10 @@ from gbhlfd.video.decoder import Decoder
 from gbhlfd.video.frame import RawFrame
 from gbhlfd.video.images import Images
 from gbhlfd.video.packets import PacketReader, measure_duration, measure_rate
+from gbhlfd.video.shortcuts import Shortcuts
 from gbhlfd.video.span import Span, check_fps
 from gbhlfd.video.tiff import is_tiff
+from gbhlfd.video.view import View
 
 Video: TypeAlias = str | os.PathLike[str] | np.ndarray[Any, Any]
 """A file, a folder of numbered images or stacks, or a (T, H, W[, 3]) RGB uint8 array."""
@@ -38,13 +40,17 @@ def raw_frames(
     start: float | None = None,
     end: float | None = None,
     rgb: bool = False,
+    shortcuts: Shortcuts | None = None,
+    view: View | None = None,
 ) -> Generator[RawFrame, None, None]:
     """Yields the frames with `start <= time < end` as they were decoded.
 
     `fps` replaces the video's own times. Without it, arrays and image folders have none, and
     `start` and `end` take them to be at 25 frames per second. Times and numbers are those of the
     whole video. A range without frames is a VideoError. With `rgb`, a file's 4:2:0 frames are
-    converted as `read_video` converts them, and all its frames are the caller's to change.
+    converted as `read_video` converts them, and all its frames are the caller's to change. With
+    `shortcuts`, a large file's pictures are not exact, though its times and numbers are. Images
+    of over 8 bits are scaled by what the `view` shows of them, but are neither cropped nor masked.
     """
     name = video_name(video)
     check_fps(fps, name)
@@ -52,8 +58,8 @@ def raw_frames(
     if isinstance(video, np.ndarray):
         return array_frames(video, name, fps, span)
     if _is_images(video):
-        return _image_frames(Path(video), name, fps, span)
-    return _file_frames(Path(video), name, fps, span, rgb=rgb)
+        return _image_frames(Path(video), name, fps, span, view or View())
+    return _file_frames(Path(video), name, fps, span, rgb=rgb, shortcuts=shortcuts)
 
 
 def has_times(video: Video) -> bool:
@@ -92,16 +98,16 @@ def _is_images(path: str | os.PathLike[str]) -> bool:
 
 
 def _image_frames(
-    path: Path, name: str, fps: float | None, span: Span
+    path: Path, name: str, fps: float | None, span: Span, view: View
 ) -> Generator[RawFrame, None, None]:
-    yield from Images(path, name).frames(fps, span)
+    yield from Images(path, name).frames(fps, span, view)
 
 
 def _file_frames(
-    path: Path, name: str, fps: float | None, span: Span, *, rgb: bool
+    path: Path, name: str, fps: float | None, span: Span, *, rgb: bool, shortcuts: Shortcuts | None
 ) -> Generator[RawFrame, None, None]:
     with open_video(path, name) as container:
-        new_decoder = partial(Decoder, name=name, path=path, rgb=rgb)
+        new_decoder = partial(Decoder, name=name, path=path, rgb=rgb, shortcuts=shortcuts)
         decoder = new_decoder(container)
         if fps or not decoder.is_worth_seeking(span.start) or decoder.seek(span.start):
             yield from decoder.frames(fps, span)
