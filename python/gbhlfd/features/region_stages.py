@@ -9,6 +9,7 @@ from gbhlfd.features.frame_loop import regions_pusher
 
 if TYPE_CHECKING:
     from gbhlfd.features.windows import Listener, WindowSource
+    from gbhlfd.video import RawFrame
     from gbhlfd.video.clip import Clip
 
 
@@ -28,8 +29,18 @@ class RegionStages:
 
             return take
 
-        self._encoders = [source.stages(listener_of(own)) for own in waiting]
-        self.push = regions_pusher(self._encoders, clip)
+        self._looks = looks = source.recent_looks()
+        if looks:
+            looks.begin(clip.view)
+        self._encoders = [
+            source.stages(listener_of(own), looks, n) for n, own in enumerate(waiting)
+        ]
+        self._push = regions_pusher(self._encoders, clip)
+
+    def push(self, frame: RawFrame, time: float) -> None:
+        self._push(frame, time)
+        if self._looks:
+            self._looks.add(frame, time)
 
     def enter(self, clock: tuple[Any, ...]) -> None:
         for encoder in self._encoders:

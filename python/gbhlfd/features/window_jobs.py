@@ -130,6 +130,9 @@ def _plan(
         pieces = pieces_of(clip, source.recipe, source.window_plan())
     except VideoError as error:
         return error
+    # Looks follow the clock and not the cuts, and a network already spreads over all the cores.
+    if source.recent_looks():
+        return [_WHOLE._replace(seconds=sum(piece.seconds for piece in pieces))]
     # An earlier run may have found that it does not divide exactly.
     return [_WHOLE] if len(pieces) > 1 and keeper.recall(_WHOLE) else pieces
 

@@ -46,8 +46,16 @@ class Stream:
         self._layouts = LayoutCache(None)
         self._windows: _WindowRows | None = defaultdict(list) if keep_windows else None
         on_window = None if self._windows is None else _recorder(self._windows)
+        # No live frame comes twice, so the cache would only fill up.
+        self._looks = model.recent_looks(cached=False)
         self.core = _core.Detector(
-            model.core, threshold, on_window, flow_function(model.recipe), view, partial(note, name)
+            model.core,
+            threshold,
+            on_window,
+            flow_function(model.recipe),
+            view,
+            partial(note, name),
+            self._looks,
         )
         self._pushed = 0
         self._name, self._rate_watch = name, _core.RateWatch(model.frame_rate)
@@ -82,6 +90,10 @@ class Stream:
         ended = self.core.push(
             layout, frame.planes, frame.strides, time, frame.number, gaze, weights
         )
+        if self._looks:
+            if not self._pushed:
+                self._looks.begin(self.view)
+            self._looks.add(frame, time)
         self._pushed += 1
         if (sparse := self._rate_watch.push(time)) and not sparse.has_ended:
             note(self._name, describe_sparse(sparse, self._model.frame_rate))
