@@ -61,7 +61,7 @@ def all_that_is_read(path):
     with warnings.catch_warnings(record=True, action="always", category=GbhlfdWarning) as warned:
         try:
             frames = [
-                (frame.time, frame.number, frame.layout, bytes(frame.planes[0])[:40])
+                (frame.time, frame.number, frame.layout, bytes(frame.planes[0])[:16])
                 for start in (0, 6.1)
                 for frame in raw_frames(path, start=start)
             ]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -12,7 +13,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 from gbhlfd.errors import VideoError
 from gbhlfd.features.frame_loop import naming
 from gbhlfd.features.piece_reader import NotExactError, read_pieces
-from gbhlfd.features.pieces import Piece, pieces_of
+from gbhlfd.features.pieces import Cut, Piece, pieces_of
 from gbhlfd.features.sparse_frames import SparseFrames
 from gbhlfd.features.windows import Keeper, WindowSource
 from gbhlfd.runtime.jobs import Jobs, Meter
@@ -134,7 +135,12 @@ def _plan(
     if source.recent_looks():
         return [_WHOLE._replace(seconds=sum(piece.seconds for piece in pieces))]
     # An earlier run may have found that it does not divide exactly.
-    return [_WHOLE] if len(pieces) > 1 and keeper.recall(_WHOLE) else pieces
+    if len(pieces) > 1 and keeper.recall(_WHOLE):
+        return [_WHOLE]
+    # A cut's time is that of its entry, so a piece ends before the cut after the next.
+    edges = [-math.inf, *(piece.cut.seconds for piece in pieces if piece.cut), math.inf, math.inf]
+    wanted = [p for p, *span in zip(pieces, edges, edges[2:], strict=False) if keeper.wants(*span)]
+    return wanted or pieces[:1]
 
 
 def _batches(
@@ -147,7 +153,8 @@ def _batches(
         room = 0.0
         row: list[Piece] = []
         for piece in plan:
-            if room <= 0 or len(row) == videos[video][1].most_pieces:
+            is_full = room <= 0 or len(row) == videos[video][1].most_pieces
+            if is_full or piece.cut != row[-1].next_cut:
                 row = []
                 batches.append(_Batch(len(batches), video, *videos[video], row))
                 room = left * _BATCH_SHARE / workers if workers > 1 else left + 1
@@ -160,7 +167,8 @@ def _checked(
     results: Iterator[tuple[_Batch, Any]], meter: Meter, source: WindowSource, clip: Clip
 ) -> Iterator[Arrays]:
     """The pieces, for as long as each one's seam is its neighbour's; and then their warnings."""
-    seam, notes = None, []
+    last: tuple[Cut | None, int] | None = None
+    notes: list[str] = []
     sparse = SparseFrames(clip.name, source.recipe.frame_rate)
     for batch, pieces in results:
         meter.complete(batch.number)
@@ -168,10 +176,10 @@ def _checked(
             raise pieces
         if pieces is None:
             raise NotExactError
-        for piece in pieces:
-            if seam is not None and piece["seams"][0] != seam:
+        for planned, piece in zip(batch.pieces, pieces, strict=True):
+            if last and last[0] == planned.cut and last[1] != piece["seams"][0]:
                 raise NotExactError
-            seam = piece["seams"][1]
+            last = planned.next_cut, piece["seams"][1]
             notes += piece["notes"].tolist()
             for time in piece["times"].data:
                 sparse.add(time)

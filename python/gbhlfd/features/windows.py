@@ -104,6 +104,10 @@ class Keeper:
     def new_shelf(self) -> Shelf:
         return BufferShelf(BytesIO())
 
+    def wants(self, start: float, end: float) -> bool:
+        """Whether a piece between these times is to be read at all."""
+        return True
+
     def recall(self, piece: Piece) -> Arrays | None:
         """The piece's arrays, if an earlier run left them."""
         return None

@@ -1,5 +1,5 @@
-"""Which of a recording's windows are kept for training. The labels have no say in it, so the cache
-still holds all that is needed when one is corrected.
+"""Which of a recording's windows are kept for training. The labels only say which pieces are read,
+so the cache still holds all that is needed when one is corrected.
 
 Every window in which something moves is kept, as bytes. Still windows are nearly equal, so only
 those are kept that follow motion, and a share of the rest. Shares are taken by rank: window t has
@@ -81,12 +81,17 @@ class _PackedShelf:
 
 @dataclass(frozen=True)
 class KeptWindows(CachedPieces):
-    """A piece's ``values`` are packed, and ``kept`` has the numbers of their blocks."""
+    """A piece's ``values`` are packed, and ``kept`` has the numbers of their blocks. Only the
+    pieces that touch one of the ``spans``, which are rows of a start and an end, are read."""
 
     block_seconds: float
+    spans: Floats
 
     # A piece is some 6 MB, and a job holds all those of its batch.
     most_pieces = 12
+
+    def wants(self, start: float, end: float) -> bool:
+        return bool(np.any((self.spans[:, 0] <= end) & (start <= self.spans[:, 1])))
 
     def new_shelf(self) -> Shelf:
         return _PackedShelf(self.block_seconds)

@@ -83,6 +83,9 @@ class WindowReader:
         self, videos: Sequence[Labelled], source: WindowVectors, cache: Cache, jobs: Jobs
     ) -> None:
         self._videos, self._source, self._cache, self._jobs = videos, source, cache, jobs
+        # Both passes must read the same pieces, and some unknown time must part the known.
+        margins = np.array([-1, 1]) * source.seconds_seen
+        self._wanted = [np.array([s[:2] for s in video.stretches]) + margins for video in videos]
 
     def even_sample(self, skipped: list[str]) -> list[Window]:
         """Each set of labels gets its share, and stillness never crowds out motion."""
@@ -148,12 +151,11 @@ class WindowReader:
 
         source, pool = self._source, WindowPool(size)
         parts = source.codebooks.key, repr(source.shape)
+        clips = [video.recording.clip for video in self._videos]
+        keys = [result_key(clip, source.recipe, *parts) for clip in clips]
         requests = [
-            (
-                clip,
-                KeptWindows(self._cache, result_key(clip, source.recipe, *parts), source.seconds),
-            )
-            for clip in (video.recording.clip for video in self._videos)
+            (clip, KeptWindows(self._cache, key, source.seconds, spans))
+            for clip, key, spans in zip(clips, keys, self._wanted, strict=True)
         ]
         for result in map_windows(stage, source, requests, self._jobs, join):
             if not isinstance(result, VideoError):
