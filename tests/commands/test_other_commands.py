@@ -109,11 +109,14 @@ def test_clearing_the_cache_spares_other_files(command, empty_cache, sway_clips)
 def test_demo(command, refusal, monkeypatch):
     monkeypatch.setattr(demo, "_TRAINING_CLIPS", 2)
     monkeypatch.setattr(demo, "_TEST_CLIPS", 1)
+    monkeypatch.setattr(demo, "_EVENING_SECONDS", 5)
     _, out, err = command("demo", "kept", "--preset", "fast")
     assert "synthetic" in err
     assert "Accuracy" in out
     assert len(gbhlfd.load("kept/demo.gbh").classes_) == 6
     assert Path("kept/day.html").exists()
+    assert "gbhlfd review kept/project" in out
+    assert len(gbhlfd.Project("kept/project").varied(5)) == 5
     Path("day.mp4").touch()
     assert "would replace day.mp4" in refusal("demo", ".")
 

@@ -81,6 +81,19 @@ def test_regions_and_masks_reach_the_workers(command, workspace, workers):
     assert {record["region"] for record in found} == {"a", "b"}
 
 
+def test_a_project_is_that_of_one_machine(command, workspace, workers, decoded):
+    index = ["index", "day.mp4", "clips/down", *sway.FLAGS, "-o"]
+    command(*index, "there", *workers.flags)
+    assert decoded == []
+    command(*index, "here")
+    here, there = (
+        {file.name: file.read_bytes() for file in Path(folder).glob("index/*-0.*")}
+        for folder in ("here", "there")
+    )
+    assert len(here) == 10
+    assert here == there
+
+
 def test_the_model_is_that_of_one_machine(command, workspace, workers, decoded):
     command("train", "clips", "-o", "m.gbh", *sway.FLAGS, *workers.flags)
     assert decoded == []

@@ -23,6 +23,10 @@ def table(header, row):
     ("header", "row"),
     [
         (",background,dig", "{n},{off},{on}"),
+        ("background,dig,", "{off},{on},{n}"),
+        ('dig,""', '{on},"{next}"'),
+        ("dig;", "{on};{n}"),
+        ("dig,", "{on},"),
         ("dig", "{on}"),
         ("frame,dig,note", "{n},{on},blurred"),
         ("dig,rear", "{on},"),
@@ -36,6 +40,19 @@ def table(header, row):
 def test_layouts(tmp_path, header, row):
     write_blank_video(tmp_path / "a.mp4", seconds=1)
     assert intervals(write(tmp_path / "a.csv", table(header, row))) == DIG
+
+
+def test_row_numbers_that_come_last_are_the_frames(tmp_path):
+    path = write(tmp_path / "a.csv", "dig,\n0,10\n1,11\n1,12\n")
+    assert [(s.start, s.end) for s in parse_datasets(path, fps=1)[0].samples] == [
+        (10, 11),
+        (11, 13),
+    ]
+
+
+def test_a_split_decimal_is_not_taken_for_row_numbers(tmp_path):
+    with pytest.raises(DatasetError, match="more cells than the header"):
+        parse_datasets(write(tmp_path / "a.csv", "time,dig,\n0,0,1\n0,1,1\n1,0,0\n"))
 
 
 def test_a_deepethogram_project(tmp_path):

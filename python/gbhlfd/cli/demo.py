@@ -11,18 +11,21 @@ from gbhlfd.errors import GbhlfdError
 
 _TRAINING_CLIPS = 12
 _TEST_CLIPS = 5
+_EVENING_SECONDS = 40
 _MARKER = "about-this-demo.txt"
 _ABOUT = "Synthetic clips, a model and its results, written by `gbhlfd demo`.\n"
 
 
 def demo(
     folder: Annotated[
-        Path | None, Argument(metavar="[DIR]", help="Keeps the clips, the model and the pages.")
+        Path | None,
+        Argument(metavar="[DIR]", help="Keeps the clips, the model, a page and a project."),
     ] = None,
     preset: options.Preset = None,
     jobs: options.JobCount = -1,
 ) -> None:
-    """Draw synthetic clips, then train, evaluate and detect on them."""
+    """Draw synthetic clips, then train, evaluate and detect, and leave a project to label."""
+    import shlex
     import tempfile
 
     from gbhlfd import synthetic
@@ -32,17 +35,18 @@ def demo(
     from gbhlfd.evaluation.clips import evaluate_model
     from gbhlfd.inference.detection import detect
     from gbhlfd.labels import read_datasets
+    from gbhlfd.learning.codebooks import Codebooks
     from gbhlfd.output.timeline_files import write_timeline
+    from gbhlfd.project.adding import add_videos, create
     from gbhlfd.training.from_samples import Trainer
     from gbhlfd.video.clip import Clip, ClipOptions
 
     recipe = options.recipe_from(preset, None, None)
     # Without DIR the folder is temporary, but it stays, so that the page can be opened.
     folder = folder or Path(tempfile.mkdtemp(prefix="gbhlfd-demo-"))
-    clips, model_path, day, page = (
-        folder / n for n in ("clips", "demo.gbh", "day.mp4", "day.html")
-    )
-    _claim(folder, [clips, model_path, day, page])
+    names = "clips", "demo.gbh", "day.mp4", "day.html", "evening.mp4", "project"
+    clips, model_path, day, page, evening, project = outputs = [folder / name for name in names]
+    _claim(folder, outputs)
 
     say(
         "Drawing synthetic clips. They show how gbhlfd works, not how accurate it is on real video."
@@ -50,12 +54,15 @@ def demo(
     synthetic.write_clips(clips / "train", _TRAINING_CLIPS, seed=0)
     synthetic.write_clips(clips / "test", _TEST_CLIPS, seed=1)
     truth = synthetic.write_recording(day, seed=2, seconds=45)
+    synthetic.write_recording(evening, seed=3, seconds=_EVENING_SECONDS)
     dataset = read_datasets(clips)[0]
     with options.running(jobs) as running:
         model, _ = Trainer(recipe, running, ClipOptions()).train(protocols.training_side(dataset))
         model.save(model_path)
         title, protocol = f"{recipe.name} on synthetic clips", protocols.for_saved_model(dataset)
         results = evaluate_model(title, protocol, model, ClipOptions(), running)
+        create(project, Codebooks.among(model.recipe, model.core.tensors()))
+        add_videos(project, [Clip(day), Clip(evening)], None, running)
     print_results(results)
 
     timeline = detect(model, Clip(day))
@@ -65,6 +72,7 @@ def demo(
     print_segments(timeline)
     print_line()
     print_line(f"The model is {model_path}. Open {page} to see the timeline.")
+    print_line(f"To label recordings yourself: gbhlfd review {shlex.quote(str(project))}")
 
 
 def _claim(folder: Path, outputs: list[Path]) -> None:

@@ -9,12 +9,10 @@ from typer import Argument, Exit, Option
 
 from gbhlfd.cli import options, view_options
 from gbhlfd.cli.terminal import print_line, say
-from gbhlfd.errors import GbhlfdError
 
 if TYPE_CHECKING:
     from gbhlfd.project.adding import Added
     from gbhlfd.project.project import Project
-    from gbhlfd.recipe import Recipe
 
 
 def index(
@@ -40,7 +38,6 @@ def index(
 
     Run it again to add videos, or to go on after it was stopped.
     """
-    from gbhlfd.labels.project_folder import is_project
     from gbhlfd.project.adding import Added, add_videos
     from gbhlfd.project.project import Project
 
@@ -51,9 +48,8 @@ def index(
             project.forget(video)
         _report(project, folder, Added())
         return
-    recipe = options.recipe_from(preset, settings, seed)
-    if is_project(folder) and (preset or settings or seed is not None):
-        _check_same(folder, recipe, Project(folder).recipe)
+    has_recipe = preset or settings or seed is not None
+    recipe = options.recipe_from(preset, settings, seed) if has_recipe else None
     clip_options = options.clip_options(
         fps, view_options.view_from(crop, region, ignore, whole_picture)
     )
@@ -62,14 +58,6 @@ def index(
     _report(Project(folder), folder, added)
     if added.failures:
         raise Exit(1)
-
-
-def _check_same(folder: Path, asked: Recipe, own: Recipe) -> None:
-    if asked.replace(frame_rate=asked["frame_rate"] or own.frame_rate) != own:
-        raise GbhlfdError(
-            f"{folder}: it was made with another recipe ({own.name}), which all its videos share; "
-            "leave out --preset, --set and --seed, or make a new project"
-        )
 
 
 def _report(project: Project, folder: Path, added: Added) -> None:

@@ -137,7 +137,7 @@ def name_in(folder: Path, video: Path) -> str:
         ways = [Path(os.path.relpath(spelling, folder)) for spelling in spellings]
     except ValueError:  # Another drive.
         return spellings[0].as_posix()
-    return min(ways, key=lambda way: way.parts.count("..")).as_posix()
+    return min(ways, key=lambda way: (way.parts.count(".."), len(way.parts))).as_posix()
 
 
 def path_in(folder: Path, name: str) -> Path:

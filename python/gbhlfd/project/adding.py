@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import os
 import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from gbhlfd.errors import DatasetError, GbhlfdWarning, VideoError
+from gbhlfd.errors import DatasetError, GbhlfdWarning, ModelError, VideoError
 from gbhlfd.labels.identity import file_identity
 from gbhlfd.labels.project_folder import (
     RECORDS_FOLDER,
@@ -19,7 +20,8 @@ from gbhlfd.labels.project_folder import (
     read_videos,
     stamp_of,
 )
-from gbhlfd.project.encoder import Encoder
+from gbhlfd.learning.codebooks import Codebooks
+from gbhlfd.project.encoder import TENSORS_FILE, Encoder
 from gbhlfd.project.indexing import Wanted, index_videos, write_record
 from gbhlfd.project.tracks import tracks_of
 from gbhlfd.recipe import Recipe
@@ -38,13 +40,26 @@ class Added:
     failures: list[VideoError] = field(default_factory=list)
 
 
-def add_videos(folder: Path, clips: Sequence[Clip], recipe: Recipe, jobs: Jobs) -> Added:
-    """``recipe`` is for a new project. A video that is known keeps its rate, its regions and its
+def add_videos(folder: Path, clips: Sequence[Clip], recipe: Recipe | None, jobs: Jobs) -> Added:
+    """Makes the project if there is none. A video that is known keeps its rate, its regions and its
     masks, each unless its clip has others or asks for the whole picture."""
+    for clip in clips:
+        extras = clip.start, clip.end, clip.gaze, clip.weights
+        if not isinstance(clip.video, str | os.PathLike) or any(x is not None for x in extras):
+            raise VideoError(f"{clip.name}: a project takes whole files, without gaze or weights")
     if not is_project(folder):
-        _create(folder, clips, recipe, jobs)
-    folder, added = folder.resolve(), Added()
+        from gbhlfd.project.first_look import codebooks_for
+
+        _check_free(folder, recipe or Recipe())
+        create(folder, codebooks_for(clips, recipe or Recipe(), jobs))
     encoder = Encoder.load(folder)
+    own = encoder.windows.recipe
+    if recipe and recipe.replace(frame_rate=recipe["frame_rate"] or own.frame_rate) != own:
+        raise DatasetError(
+            f"{folder}: it was made with another recipe ({own.name}), which all its videos share; "
+            "leave out the preset, its settings and the seed, or make a new project"
+        )
+    folder, added = folder.resolve(), Added()
     wanted = list(_sorted_out(folder, encoder, clips, added))
     for result in index_videos(folder, encoder, wanted, jobs) if wanted else ():
         if isinstance(result, VideoError):
@@ -54,20 +69,29 @@ def add_videos(folder: Path, clips: Sequence[Clip], recipe: Recipe, jobs: Jobs) 
     return added
 
 
-def _create(folder: Path, clips: Sequence[Clip], recipe: Recipe, jobs: Jobs) -> None:
-    from gbhlfd.project.first_look import codebooks_for
+def create(folder: Path, codebooks: Codebooks) -> None:
+    """Of several runs that begin at once, the first to get here makes the project for all."""
+    from filelock import FileLock
 
+    (folder / RECORDS_FOLDER).mkdir(parents=True, exist_ok=True)
+    with FileLock(folder / RECORDS_FOLDER / ".lock"):
+        if not is_project(folder):
+            Encoder.of_codebooks(codebooks).save(folder)
+
+
+def _check_free(folder: Path, recipe: Recipe) -> None:
+    if recipe.flow_function:
+        raise ModelError("a project cannot store a flow function; name a flow method")
     if folder.exists() and not folder.is_dir():
         raise DatasetError(f"{folder}: it is a file, and a project is a folder")
     records = folder / RECORDS_FOLDER
     # A first run that was stopped may have left the encoder's tensors.
-    foreign = [path for path in records.glob("[!.]*") if path.name != "encoder.npz"]
+    foreign = [path for path in records.glob("[!.]*") if path != folder / TENSORS_FILE]
     if (folder / SETTINGS_FILE).exists() or records.is_file() or foreign:
         raise DatasetError(
             f"{folder}: it is not a project, but has a {SETTINGS_FILE} or an {RECORDS_FOLDER} "
             "of its own; choose another folder"
         )
-    Encoder.of_codebooks(codebooks_for(clips, recipe, jobs)).save(folder)
 
 
 def _sorted_out(

@@ -24,7 +24,7 @@ from gbhlfd.project.sketch import Sketch
 from gbhlfd.recipe import Recipe
 from gbhlfd.runtime.atomic import replacing, replacing_text
 
-_TENSORS_FILE = f"{RECORDS_FOLDER}/encoder.npz"
+TENSORS_FILE = f"{RECORDS_FOLDER}/encoder.npz"
 _SKETCH_ARRAYS = ("sums", "sources", "weights")
 
 
@@ -40,7 +40,7 @@ class Encoder:
 
     @classmethod
     def load(cls, folder: Path) -> Encoder:
-        settings, path = read_settings(folder), folder / _TENSORS_FILE
+        settings, path = read_settings(folder), folder / TENSORS_FILE
         try:
             with naming_damage(path), path.open("rb") as file:
                 tensors = dict(np.load(file))
@@ -54,9 +54,8 @@ class Encoder:
 
     def save(self, folder: Path) -> None:
         """The settings come last, since they make the folder a project."""
-        recipe, path = self.windows.recipe, folder / _TENSORS_FILE
+        recipe, path = self.windows.recipe, folder / TENSORS_FILE
         arrays = {f"sketch.{name}": getattr(self.sketch, name) for name in _SKETCH_ARRAYS}
-        path.parent.mkdir(parents=True, exist_ok=True)
         with replacing(path) as temporary:
             np.savez_compressed(
                 temporary, allow_pickle=False, **self.windows.codebooks.tensors, **arrays

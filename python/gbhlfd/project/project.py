@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import os
 import threading
 import warnings
@@ -18,16 +17,17 @@ from gbhlfd.labels.project_folder import LABELS_FILE, ProjectVideo, read_videos
 from gbhlfd.labels.project_rows import video_finder
 from gbhlfd.project.adding import add_videos
 from gbhlfd.project.encoder import Encoder
+from gbhlfd.project.example import Moment, example_of
 from gbhlfd.project.indexing import delete_tracks
 from gbhlfd.project.learnt import Learnt, learn_from
 from gbhlfd.project.marks import read_marks
 from gbhlfd.project.pool import Pool, varied_moments
-from gbhlfd.project.search import Example, most_like
+from gbhlfd.project.search import most_like
 from gbhlfd.project.tracks import DamagedIndexError, Track, tracks_of
 from gbhlfd.recipe import Recipe
 from gbhlfd.runtime.jobs import Jobs, Progress
 from gbhlfd.timeline import Segment
-from gbhlfd.video.clip import AnyVideo, Clip, as_clip
+from gbhlfd.video.clip import AnyVideo, Clip, as_clip, as_clips
 from gbhlfd.video.fingerprint import fingerprint
 from gbhlfd.video.view import Ignored, Regions
 
@@ -66,6 +66,22 @@ class Project:
         self._jobs, self._index = Jobs(n_jobs), _Index([], [])
         self._writing = threading.Lock()
 
+    @classmethod
+    def index(
+        cls,
+        folder: str | os.PathLike[str],
+        videos: Iterable[str | os.PathLike[str] | Clip],
+        preset: str | Recipe | None = None,
+        *,
+        n_jobs: int = -1,
+    ) -> Project:
+        """Makes a project or adds to one, as ``gbhlfd index`` does. A ``Clip`` gives a video its
+        rate, regions and masks. Videos that cannot be read are skipped with a warning."""
+        recipe = None if preset is None else Recipe(preset)
+        added = add_videos(Path(folder), as_clips(videos), recipe, Jobs(n_jobs))
+        _warn_of(f"skipped {failure}" for failure in added.failures)
+        return cls(folder, n_jobs=n_jobs)
+
     def __repr__(self) -> str:
         return f"Project({str(self.folder)!r})"
 
@@ -103,7 +119,7 @@ class Project:
                 raise VideoError(complaint)
             clip = Clip(known.path, regions=regions, ignore=ignore, whole_picture=True)
             jobs = replace(self._jobs, progress=progress)
-            for failure in add_videos(self.folder, [clip], self.recipe, jobs).failures:
+            for failure in add_videos(self.folder, [clip], None, jobs).failures:
                 raise failure
             return self.video(known)
 
@@ -125,16 +141,21 @@ class Project:
         """The moments most like the one from ``start`` to ``end`` seconds of ``video``: best first,
         one for each event, and without the example itself. They have no label.
 
-        The video may be outside the project. If it is inside and has several regions, ``region``
-        says which of them the example is in. All regions of all videos are searched.
+        The video may be outside the project, and a ``Clip`` may give it a crop or masks.
+        ``region`` says which of several regions the example is in. All regions of all videos are
+        searched.
         """
         if top < 1:
             raise GbhlfdError(f"top must be at least 1, got {top}")
         if not 0 <= start < end:
             raise GbhlfdError(f"the example must have 0 <= start < end, got {start:g} to {end:g}")
+        clip = as_clip(video.path if isinstance(video, ProjectVideo) else video)
 
         def work(index: _Index) -> list[Segment]:
-            example = self._example(index, video, start, end, region)
+            known = self._find(index.videos, clip.video) or _with_content(index.videos, clip)
+            example = example_of(
+                Moment(clip, start, end, region), known, index.tracks, self._encoder
+            )
             _warn_of(video.complaint for video in index.videos)
             tracks = [track for track in index.tracks if track.video.problem != "changed"]
             return most_like(example, tracks, index.pool, top, self._jobs) if tracks else []
@@ -191,39 +212,10 @@ class Project:
             None if path.exists() else video_at(self.folder / path)
         )
 
-    def _example(
-        self,
-        index: _Index,
-        video: AnyVideo | ProjectVideo,
-        start: float,
-        end: float,
-        region: str | None,
-    ) -> Example:
-        clip = as_clip(video.path if isinstance(video, ProjectVideo) else video)
-        known = self._find(index.videos, clip.video)
-        if known is None and (content := fingerprint(clip.video)):
-            known = next((each for each in index.videos if each.fingerprint == content), None)
-        elif known and known.problem == "changed":
-            raise VideoError(known.complaint)
-        own = [track for track in index.tracks if track.video is known]
-        length = known.duration if known else clip.span(self.recipe.frame_rate)[1]
-        if start >= length:
-            raise VideoError(f"{clip.name}: it ends at {length:g} s, before the example starts")
-        end = min(end, math.nextafter(length, math.inf))
-        if known and not (clip.view.regions or clip.view.ignore):
-            return Example.in_track(_in_region(own, region), start, end)
-        if region is not None:
-            raise VideoError(f"{clip.name}: only a video of the project has regions; give a crop")
-        clip = replace(clip, video=known.path, fps=known.fps) if known else clip
-        return Example.in_clip(self._encoder, clip, start, end)
 
-
-def _in_region(tracks: list[Track], region: str | None) -> Track:
-    if len(found := [track for track in tracks if not region or track.region == region]) == 1:
-        return found[0]
-    names = "; ".join(track.region for track in tracks if track.region)
-    cause = f"it has no region {region!r}" if region else "say which region the example is in"
-    raise VideoError(f"{tracks[0].video.path}: {cause} ({names or 'it has none'})")
+def _with_content(videos: list[ProjectVideo], clip: Clip) -> ProjectVideo | None:
+    content = fingerprint(clip.video)
+    return next((each for each in videos if each.fingerprint == content), None)
 
 
 def _warn_of(causes: Iterable[str | None]) -> None:
