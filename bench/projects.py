@@ -16,8 +16,9 @@ from processes import GBHLFD, quickest, run
 from shared_data import data_folder, print_header, print_row
 
 import gbhlfd
+from gbhlfd.project.encoder import Encoder
 from gbhlfd.project.indexing import write_record
-from gbhlfd.project.tracks import track_files
+from gbhlfd.project.tracks import track_files, tracks_of
 from gbhlfd.video import raw_frames
 
 DECISIONS = 40
@@ -58,7 +59,7 @@ def repeated(source, folder, hours):
     (folder / "index").mkdir(parents=True)
     for name in ("project.json", "index/encoder.npz"):
         (folder / name).write_bytes((source.folder / name).read_bytes())
-    tracks = source._with_index(lambda index: index.tracks)
+    tracks = tracks_of(source.folder, Encoder.load(source.folder), source.videos)
     count = round(3600 / tracks[0].block_seconds)
     blocks = np.resize(np.concatenate([track.blocks for track in tracks]), count)
     blocks["start"] = np.arange(count) * tracks[0].block_seconds
@@ -151,7 +152,7 @@ PARTS = {part.__name__: part for part in (indexing, search, scale, retraining, l
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--parts", nargs="+", default=list(PARTS), choices=list(PARTS))
-    parser.add_argument("--trials", type=int, default=3, help="first falls for the labeller")
+    parser.add_argument("--trials", type=int, default=2, help="first falls for the labeller")
     arguments = parser.parse_args()
     print_header("Figure", "Measured")
     with tempfile.TemporaryDirectory() as folder:
