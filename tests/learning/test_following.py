@@ -122,10 +122,10 @@ def test_a_slight_action_is_described_beside_a_vigorous_one():
 
     def share_on_the_left(follow):
         x, _, _, size, _ = describe(video.astype(np.uint8), Recipe(RECIPE, follow=follow)).patches.T
-        return np.mean(x + size < 30)
+        return np.mean(x + size / 2 < 40)
 
-    assert share_on_the_left(follow=False) < 0.005
-    assert share_on_the_left(follow=True) > 0.03
+    assert share_on_the_left(follow=False) < 0.1
+    assert share_on_the_left(follow=True) > 0.3
 
 
 @pytest.mark.parametrize("side", [SIDE, 96])

@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "field/live_area.hpp"
+#include "frame/grid_median.hpp"
 #include "frame/region.hpp"
 #include "pool/random.hpp"
 #include "pool/sampler.hpp"
@@ -19,6 +20,12 @@ constexpr int plan_fields = 60;
 /// is asked of other patches.
 constexpr float local_ratio = 1.5F;
 constexpr float faintest = 0.1F;
+/// A patch is vigorous if it moves this share as much as the one that moves most.
+constexpr float vigorous_share = 0.3F;
+/// There is a second action if one in this many patches lies apart from the vigorous ones, and
+/// moves this many times as much as most of the picture does.
+constexpr std::ptrdiff_t one_in_apart = 16;
+constexpr float clear_of_noise = 4;
 
 /// side_k = smallest_size * 2^(k / 2), rounded to whole cells, and larger than the one before.
 std::vector<int> patch_sizes(const Branch& branch, Lattice lattice) {
@@ -53,6 +60,9 @@ std::vector<int> ascending(std::vector<int> values) {
 ///
 ///     m(middle third of P) >= max(motion_floor, faintest * that threshold, local_ratio * m(A))
 ///     and m(P) >= max(motion_floor, m(A))
+///
+/// Few draws hit a slight action, so it would be drowned by a vigorous one. If one is found apart,
+/// more patches are drawn around its own, and replace others until it has half of them.
 class MovingSampler : public Sampler {
   public:
     MovingSampler(const Branch& branch, Lattice lattice, std::uint32_t seed)
@@ -101,12 +111,12 @@ class MovingSampler : public Sampler {
         const std::size_t tries = fitting > 0 ? tries_per_patch * wanted_ : 0;
         for (std::size_t tried = 0; tried < tries && chosen_.size() < wanted_; ++tried) {
             const Patch patch = draw(random, first + run, fitting);
-            const float middle = motion.in(middle_of(patch));
-            if ((middle >= threshold && motion.in(patch) >= threshold) ||
-                (follow_ && middle >= std::max(floor_, faintest * threshold) &&
-                 stands_out(patch, middle, motion))) {
+            if (moves(patch, threshold, motion)) {
                 chosen_.push_back(patch);
             }
+        }
+        if (follow_) {
+            share_with_slight_action(random, threshold, motion);
         }
         return chosen_;
     }
@@ -120,6 +130,74 @@ class MovingSampler : public Sampler {
     }
 
   private:
+    [[nodiscard]] bool moves(const Patch& patch, float threshold, const MotionMeter& motion) const {
+        const float middle = motion.in(middle_of(patch));
+        return (middle >= threshold && motion.in(patch) >= threshold) ||
+               (follow_ && middle >= std::max(floor_, faintest * threshold) &&
+                stands_out(patch, middle, motion));
+    }
+
+    /// The hull of the chosen patches that move about as much as any.
+    [[nodiscard]] Region vigorous_area(const MotionMeter& motion) const {
+        float most = 0;
+        for (const Patch& patch : chosen_) {
+            most = std::max(most, motion.in(patch));
+        }
+        Region area;
+        for (const Patch& patch : chosen_) {
+            if (motion.in(patch) >= vigorous_share * most) {
+                area = hull(area, {patch.x, patch.y, patch.size, patch.size});
+            }
+        }
+        return area;
+    }
+
+    void share_with_slight_action(Random& random, float threshold, const MotionMeter& motion) {
+        const Region area = vigorous_area(motion);
+        const int grain = lattice_.grain;
+        const Region nodes{0, 0, lattice_.nodes(area_.width), lattice_.nodes(area_.height)};
+        const float usual = grid_median(nodes, [&](int x, int y) {
+            return motion.in(Region{area_.x + x * grain, area_.y + y * grain, grain, grain},
+                             lattice_.step);
+        });
+        const auto is_apart = [&](const Patch& patch) {
+            return (patch.x >= area.x + area.width || area.x >= patch.x + patch.size ||
+                    patch.y >= area.y + area.height || area.y >= patch.y + patch.size) &&
+                   motion.in(middle_of(patch)) >= clear_of_noise * std::max(floor_, usual);
+        };
+        if (std::count_if(chosen_.begin(), chosen_.end(), is_apart) * one_in_apart <=
+            static_cast<std::ptrdiff_t>(wanted_)) {
+            return;
+        }
+        // Not std::partition, whose order differs between libraries.
+        std::size_t apart = 0;
+        for (Patch& patch : chosen_) {
+            if (is_apart(patch)) {
+                std::swap(patch, chosen_[apart++]);
+            }
+        }
+        const std::size_t tries = tries_per_patch * wanted_ / 2;
+        for (std::size_t tried = 0; tried < tries && 2 * apart < chosen_.size(); ++tried) {
+            const Patch patch = near(chosen_[random.below(static_cast<int>(apart))], random);
+            if (is_apart(patch) && moves(patch, threshold, motion)) {
+                chosen_[apart++] = patch;
+            }
+        }
+    }
+
+    /// Moved by up to half of its side.
+    [[nodiscard]] Patch near(Patch patch, Random& random) const {
+        const int reach = lattice_.nodes(patch.size / 2);
+        const auto moved = [&](int place, int start, int extent) {
+            const int steps = random.below(2 * reach + 1) - reach;
+            const int last = start + lattice_.nodes(extent - patch.size) * lattice_.grain;
+            return std::clamp(place + steps * lattice_.grain, start, last);
+        };
+        patch.x = moved(patch.x, area_.x, area_.width);
+        patch.y = moved(patch.y, area_.y, area_.height);
+        return patch;
+    }
+
     /// The area's mean motion, over as long as the longest patch.
     float recent_motion(std::int64_t run, const MotionMeter& motion) {
         std::rotate(recent_.rbegin(), recent_.rbegin() + 1, recent_.rend());
