@@ -28,6 +28,7 @@ from gbhlfd.recipe import Recipe
 from gbhlfd.runtime.buffers import BufferPool
 from gbhlfd.runtime.cache import Arrays, Cache, digest, result_key
 from gbhlfd.runtime.jobs import Jobs
+from gbhlfd.training.busy_parts import busy_parts
 from gbhlfd.video import has_times
 from gbhlfd.video.clip import Clip
 from gbhlfd.video.frame import DEFAULT_FPS
@@ -51,10 +52,12 @@ def fit_codebooks(
     backend: str = "native",
     cache: Cache,
     errors: dict[int, VideoError] | None = None,
+    busy_only: bool = False,
 ) -> Codebooks:
     """Learns from clips spread over the strata, exactly as if the bad clips were not there.
 
-    ``errors`` receives those that were met, by index.
+    ``errors`` receives those that were met, by index. With ``busy_only``, only the busiest seconds
+    of long files are read.
     """
     if vlfeat.uses_vlfeat(backend):
         recipe = vlfeat.suited_recipe(recipe)
@@ -84,14 +87,17 @@ def fit_codebooks(
         if plan != (rate, len(chosen)):
             plan, samples = (rate, len(chosen)), {}
         missing = [index for index in chosen if index not in samples]
-        parts = [(i, part) for i in missing for part in _parts(clips[i], lengths[i], len(chosen))]
+        divide = partial(_parts, len(chosen), rate, busy_only)
+        divided = jobs.map_here(None, divide, [(clips[i], lengths[i]) for i in missing])
+        parts = [(i, part) for i, row in zip(missing, divided, strict=True) for part in row]
         counts = Counter(index for index, _ in parts)
         describers = {
             count: BufferPool(partial(_new_describer, timed, math.ceil(quota / count)))
             for count in set(counts.values())
         }
         work = partial(_sample_part, timed, quota, describers, cache)
-        results = jobs.map("Sampling descriptors", work, [(p, counts[i]) for i, p in parts])
+        items = [(part, counts[i], part is clips[i]) for i, part in parts]
+        results = jobs.map("Sampling descriptors", work, items)
         for index in missing:
             own = list(islice(results, counts[index]))
             # It takes most of a second, in which this thread would only have waited for the jobs.
@@ -103,7 +109,7 @@ def fit_codebooks(
                 errors[index] = next(part for part in own if isinstance(part, VideoError))
         next(results, None)  # The jobs end when they are asked for more.
         if len(errors) == known_bad:
-            keys = [result_key(clips[index], timed, str(quota)) for index in chosen]
+            keys = [result_key(clips[index], timed, f"{quota} {busy_only}") for index in chosen]
             key = None if None in keys else digest("codebooks", backend, *map(str, keys))
             by_channel = {name: [samples[i][name] for i in chosen] for name in samples[chosen[0]]}
             with threadpool_limits(1):
@@ -148,8 +154,11 @@ def _rate_and_length(clip: Clip) -> tuple[float | None, float] | VideoError:
         return error
 
 
-def _parts(clip: Clip, length: float, clips: int) -> list[Clip]:
+def _parts(clips: int, rate: float, busy_only: bool, video: tuple[Clip, float]) -> list[Clip]:
     """Evenly spaced parts of a long video, so that jobs can share it, and need not read it all."""
+    clip, length = video
+    if busy_only and not isinstance(clip.video, np.ndarray):
+        return busy_parts(clip, length, clips, rate)
     start, end = clip.start or 0, min(clip.end or length, length)
     if end - start <= 3 * _PART_SECONDS:
         return [clip]
@@ -173,14 +182,14 @@ def _sample_part(
     quota: int,
     describers: dict[int, BufferPool[_core.Describer]],
     cache: Cache,
-    part: tuple[Clip, int],
+    part: tuple[Clip, int, bool],
 ) -> Arrays | VideoError:
-    """``part`` is a clip, and the number of such parts that share their video's quota."""
-    clip, count = part
+    """``part`` is a clip, how many such share their video's quota, and whether it is all of it."""
+    clip, count, is_whole = part
 
     def compute() -> Arrays:
         # What is wrong with a part is said of the whole video, when that is read.
-        quiet = holding_notes() if count > 1 else nullcontext()
+        quiet = nullcontext() if is_whole else holding_notes()
         with quiet, describers[count].borrowed() as describer:
             return {name: rows for name, (_, rows) in push_frames(describer, clip, recipe).items()}
 

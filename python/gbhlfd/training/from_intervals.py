@@ -59,7 +59,14 @@ def train_from_intervals(
     cache, clips = Cache(), [recording.clip for recording in recordings]
     bad: dict[int, VideoError] = {}
     codebooks = fit_codebooks(
-        clips, [0] * len(clips), recipe, jobs, backend=backend, cache=cache, errors=bad
+        clips,
+        [0] * len(clips),
+        recipe,
+        jobs,
+        backend=backend,
+        cache=cache,
+        errors=bad,
+        busy_only=True,
     )
     rate = codebooks.recipe.frame_rate
     skipped: list[str] = []
