@@ -12,7 +12,7 @@ from typing import Any
 from gbhlfd import _core
 from gbhlfd.errors import VideoError
 from gbhlfd.features.flow_plugins import flow_function
-from gbhlfd.features.frame_loop import Target, push_frames
+from gbhlfd.features.frame_loop import Target, push_frames, shortcuts_for
 from gbhlfd.inference.model import Model
 from gbhlfd.runtime.jobs import Jobs
 from gbhlfd.video import raw_frames
@@ -63,7 +63,11 @@ def measure(model: Model, paths: Sequence[Path], rounds: int = 5) -> Speed:
     clips, recipe = [Clip(path) for path in paths], model.recipe
 
     def read() -> int:
-        return sum(1 for path in paths for _ in raw_frames(path))
+        return sum(
+            1
+            for clip in clips
+            for _ in raw_frames(clip.video, shortcuts=shortcuts_for(clip, recipe))
+        )
 
     def through(make: Callable[..., Target[Any]], *arguments: Any) -> Callable[[], object]:
         def run() -> None:

@@ -46,7 +46,8 @@ def evidence_pictures(
             for region in clip.each_region()
         ]
         current = [next(own) for own in windows]
-        for frame in stack.enter_context(clip_frames(clip, model.recipe)):
+        exact = model.recipe.replace(quick_decoding=False)
+        for frame in stack.enter_context(clip_frames(clip, exact)):
             time = frame.seconds(model.frame_rate)
             while time >= current[0].end and None not in (
                 later := [next(w, None) for w in windows]
