@@ -69,6 +69,7 @@ def watch(
     region: view_options.Regions = None,
     ignore: view_options.Ignore = None,
     whole_picture: view_options.WholePicture = False,
+    appearance: options.NetworkFolder = None,
 ) -> None:
     """Watch cameras, and raise an alarm as an event starts.
 
@@ -87,7 +88,7 @@ def watch(
     from gbhlfd.inference.stream import Stream
 
     threshold, tune = tuning_options.tuning_from(thresholds, least_bouts, bridge_gaps)
-    model = tune(Model.load(model_path))
+    model = tune(Model.load_to_run(model_path, appearance=appearance))
     labels = list(dict.fromkeys(labels or model.class_names))
     if unknown := [label for label in labels if label not in model.class_names]:
         known = ", ".join(model.class_names)
