@@ -1,9 +1,12 @@
+import io
 import shutil
 
 import numpy as np
 import pytest
+from PIL import Image
 
 from gbhlfd.errors import GbhlfdWarning
+from gbhlfd.output import memory_aid
 from gbhlfd.output.text import terminal_text
 from gbhlfd.output.timeline_files import write_timeline
 from gbhlfd.timeline import Segment, Timeline
@@ -135,3 +138,28 @@ def test_hours_of_events_in_101_classes_fit_any_screen(tmp_path, visit):
     assert page.locator(".mark:visible").first.bounding_box()["width"] > 100
     page.set_viewport_size({"width": 390, "height": 800})
     assert page.evaluate("document.documentElement.scrollWidth") == 390
+
+
+def test_a_day_of_events_is_reached_by_scrolling_a_small_document(tmp_path, visit):
+    segments = tuple(Segment(3 * n, 3 * n + 1, "ab"[n % 2], 1, 0, 0) for n in range(28_800))
+    last = {segments[-1]: np.zeros((144, 192, 3), np.uint8)}
+    timeline = Timeline("camera 0", ("a", "b"), 0, 86_400, segments)
+    write_timeline(timeline, tmp_path / "a.html", video=None, thumbnails=last)
+    page = visit(tmp_path / "a.html")
+    page.evaluate("scrollTo(0, document.body.scrollHeight)")
+    page.wait_for_selector(".event:last-child:has-text('23:59:57') img")
+    assert 0 < page.locator(".event").last.bounding_box()["y"] < 860
+    assert page.locator("*").count() < 3000
+    page.locator(".mark").first.click()
+    assert page.inner_text(".event[aria-current] .when").startswith(("11:5", "12:0"))
+
+
+def test_small_pictures_are_drawn_again_from_the_video(tmp_path, ramp, visit, monkeypatch):
+    monkeypatch.setattr(memory_aid, "_FULL_SIZE_PICTURES", 1)
+    video = shutil.copy(ramp, tmp_path)
+    write_timeline(Timeline("a", (), 0, 20, SEGMENTS), tmp_path / "a.html", video=video)
+    page = visit(tmp_path / "a.html")
+    last = page.locator(".event").last
+    assert last.locator("img").evaluate("i => i.decode().then(() => i.naturalWidth)") == 96
+    grey = Image.open(io.BytesIO(last.locator("canvas").screenshot())).getpixel((40, 60))[1]
+    assert grey == pytest.approx(160 + 20, abs=3)

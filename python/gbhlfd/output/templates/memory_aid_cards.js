@@ -95,7 +95,8 @@ const cards = (() => {
     if (!built.size) fill(listed.slice(0, 1));
     const style = getComputedStyle(grid);
     const gap = Number.parseFloat(style.rowGap);
-    const pitch = (grid.firstElementChild?.getBoundingClientRect().height ?? 0) + gap;
+    // A card's rectangle would be too coarse, a million pixels down the page.
+    const pitch = (Number.parseFloat(style.gridTemplateRows) || 0) + gap;
     return { columns: style.gridTemplateColumns.split(" ").length, pitch, gap };
   }
 

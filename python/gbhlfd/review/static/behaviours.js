@@ -28,7 +28,11 @@ function chart(history) {
     (CHART_WIDTH * (labels - first)) / (last - first || 1),
     CHART_HEIGHT * (1 - figure),
   ]);
-  return shape("svg", { class: "progress" }, shape("polyline", { points: points.join(" ") }));
+  return shape(
+    "svg",
+    { class: "progress" },
+    shape("polyline", { points: [points[0], ...points].join(" ") }),
+  );
 }
 
 async function rename(name) {

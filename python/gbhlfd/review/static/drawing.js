@@ -1,11 +1,12 @@
 // Drawing the timeline. The work is bounded by its pixels, however long the recording is.
 
+import { ACCENT, extent, extents, fill, INK, MUTED, oncePerFrame, prepare } from "./canvas.js";
 import { byId } from "./dom.js";
 import { unsaved } from "./edits.js";
-import { laneOf, lanesOf } from "./labels.js";
-import { clamp, firstWhere } from "./lane.js";
+import { laneOf } from "./labels.js";
+import { clamp } from "./lane.js";
 import { currentFrame } from "./player.js";
-import { BACKGROUND, colourOf, currentVideo, on, state, titleOf } from "./state.js";
+import { announce, BACKGROUND, colourOf, on, state, titleOf } from "./state.js";
 import { curveOf, suggestionsOf } from "./suggestions.js";
 import { GUTTER, RULER_HEIGHT, rows, secondsPerPixel, timeAt, viewport, xOf } from "./viewport.js";
 import { clock } from "./wording.js";
@@ -14,49 +15,6 @@ const TICK_SECONDS = [
   0.001, 0.01, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 1800, 3600, 7200, 21600,
 ];
 const TICK_PIXELS = 84;
-const NARROWEST = 2;
-const [INK, MUTED, GROUND, ACCENT] = ["#1b2230", "#5d6776", "#f1f4f8", "#2f6fd0"];
-
-let isDue = false;
-
-function prepare(canvas, height) {
-  const size = [viewport.width, height].map((side) => Math.round(side * devicePixelRatio));
-  if (canvas.width !== size[0] || canvas.height !== size[1]) {
-    [canvas.width, canvas.height] = size;
-    canvas.style.height = `${height}px`;
-  }
-  const pen = canvas.getContext("2d");
-  pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
-  pen.clearRect(0, 0, viewport.width, height);
-  pen.font = "12px system-ui, sans-serif";
-  pen.textBaseline = "middle";
-  return pen;
-}
-
-function fill(pen, colour, ...rectangle) {
-  pen.fillStyle = colour;
-  pen.fillRect(...rectangle);
-}
-
-// The left and the width of a span. Far outside the canvas they would lose their precision.
-function extent({ start, end }, place = xOf) {
-  const left = Math.max(place(start), 0);
-  return [left, Math.max(Math.min(place(end), viewport.width + 9) - left, NARROWEST)];
-}
-
-// One for each span in view, but for those that fall on pixels already covered.
-function* extents({ spans, reach }, from, to, place = xOf) {
-  const pixel = (to - from) / (viewport.width - GUTTER);
-  let index = firstWhere(reach, (end) => end > from);
-  while (index < spans.length && spans[index].start < to) {
-    yield extent(spans[index], place);
-    const covered = Math.max(reach[index], spans[index].start + NARROWEST * pixel);
-    index = Math.max(
-      index + 1,
-      firstWhere(reach, (end) => end > covered),
-    );
-  }
-}
 
 function bar(pen, [left, width], { top, height }, inset) {
   pen.roundRect(left, top + inset, width, height - 2 * inset, width > 8 ? 3 : 0);
@@ -120,16 +78,25 @@ function drawSuggestions(pen, row) {
   pen.stroke();
 }
 
-function drawRuler(pen, height) {
+function ticksInView() {
   const least = TICK_PIXELS * secondsPerPixel();
   const step = TICK_SECONDS.find((seconds) => seconds >= least) ?? 86400 * Math.ceil(least / 86400);
   const decimals = clamp(Math.ceil(-Math.log10(step) - 1e-9), 0, 3);
-  for (let count = Math.floor(viewport.from / step); count * step < viewport.to; count++) {
-    const x = Math.round(xOf(count * step));
-    fill(pen, "#1b223018", x, 4, 1, height);
+  const ticks = [];
+  for (let count = Math.ceil(viewport.from / step); count * step < viewport.to; count++) {
+    ticks.push({ x: Math.round(xOf(count * step)), text: clock(count * step, decimals) });
+  }
+  return ticks;
+}
+
+// It stays at the top while the rows scroll under it.
+function drawRuler(pen, ticks, top) {
+  pen.clearRect(0, top, viewport.width, RULER_HEIGHT);
+  pen.font = "12px system-ui, sans-serif";
+  for (const { x, text } of ticks) {
+    fill(pen, "#b9c1cd", x, top + 4, 1, RULER_HEIGHT - 4);
     pen.fillStyle = MUTED;
-    if (x < viewport.width - TICK_PIXELS / 2)
-      pen.fillText(clock(count * step, decimals), x + 5, RULER_HEIGHT / 2);
+    if (x < viewport.width - TICK_PIXELS / 2) pen.fillText(text, x + 5, top + RULER_HEIGHT / 2);
   }
 }
 
@@ -165,34 +132,17 @@ function drawNames(pen, all, height) {
   }
 }
 
-function drawOverview() {
-  const height = 18;
-  const pen = prepare(byId("overview"), height);
-  const { duration } = currentVideo();
-  const place = (time) => GUTTER + ((viewport.width - GUTTER) * time) / duration;
-  fill(pen, GROUND, GUTTER, 3, viewport.width, height - 6);
-  for (const [name, lane] of lanesOf(state.place)) {
-    const [top, thickness] = name === BACKGROUND ? [13, 2] : [5, 8];
-    pen.fillStyle = `${colourOf(name)}99`;
-    for (const [left, width] of extents(lane, 0, duration, place))
-      pen.fillRect(left, top, width, thickness);
-  }
-  const [left, width] = extent({ start: viewport.from, end: viewport.to }, place);
-  pen.strokeStyle = MUTED;
-  pen.strokeRect(left + 0.5, 0.5, Math.max(width - 1, 3), height - 1);
-  pen.fillStyle = MUTED;
-  pen.font = "11px system-ui, sans-serif";
-  pen.fillText("whole recording", 0, height / 2);
-}
-
 function draw() {
-  isDue = false;
-  viewport.width = byId("lanes").clientWidth;
   if (!state.place || !viewport.width) return;
   const all = rows();
   const height = all.at(-1).top + all.at(-1).height;
   const pen = prepare(byId("timeline"), height);
-  for (const row of all) {
+  const { scrollTop, clientHeight } = byId("lanes");
+  const shown = all.filter(
+    (row) => row.top + row.height > scrollTop && row.top < scrollTop + clientHeight,
+  );
+  const ticks = ticksInView();
+  for (const row of shown) {
     fill(
       pen,
       row.kind === "label" ? "#e9edf3" : "#f7f9fb",
@@ -202,18 +152,20 @@ function draw() {
       row.height,
     );
   }
-  drawRuler(pen, height);
-  for (const row of all) (row.kind === "label" ? drawLabels : drawSuggestions)(pen, row);
+  for (const { x } of ticks) fill(pen, "#1b223018", x, scrollTop, 1, clientHeight);
+  for (const row of shown) (row.kind === "label" ? drawLabels : drawSuggestions)(pen, row);
   drawSelection(pen, all, height);
-  fill(pen, "#e0262f", Math.min(xOf(currentFrame().start), viewport.width - 2), 0, 2, height);
-  drawNames(pen, all, height);
-  drawOverview();
+  drawNames(pen, shown, height);
+  drawRuler(pen, ticks, scrollTop);
+  const playhead = Math.min(xOf(currentFrame().start), viewport.width - 2);
+  if (GUTTER - 1 <= playhead && currentFrame().start <= viewport.to)
+    fill(pen, "#e0262f", playhead, 0, 2, height);
 }
 
-function redraw() {
-  if (!isDue) requestAnimationFrame(draw);
-  isDue = true;
-}
-
+const redraw = oncePerFrame(draw);
 on("place time viewport labels saved suggestions selection marks behaviours", redraw);
-new ResizeObserver(redraw).observe(byId("lanes"));
+byId("lanes").addEventListener("scroll", redraw);
+new ResizeObserver(() => {
+  viewport.width = byId("lanes").clientWidth;
+  announce("viewport");
+}).observe(byId("lanes"));

@@ -2,6 +2,7 @@
 
 import "./drawing.js";
 import "./keys.js";
+import "./overview.js";
 import "./pointing.js";
 import "./regions.js";
 import "./selection-bar.js";

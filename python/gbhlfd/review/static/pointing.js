@@ -10,8 +10,8 @@ import { currentVideo, state, update } from "./state.js";
 import { suggestionsOf } from "./suggestions.js";
 import {
   GUTTER,
-  look,
   pan,
+  RULER_HEIGHT,
   rows,
   secondsPerPixel,
   timeAt,
@@ -30,7 +30,7 @@ const canvas = byId("timeline");
 // The row under the pointer, any span there, and whether it is held by its start or its end.
 function pointedAt({ offsetX: x, offsetY: y }) {
   const row = rows().find(({ top, height }) => top <= y && y < top + height);
-  if (!row || x < GUTTER) return {};
+  if (!row || x < GUTTER || y < byId("lanes").scrollTop + RULER_HEIGHT) return {};
   const lane = row.kind === "label" ? laneOf(state.place, row.name) : suggestionsOf(row.name);
   const time = timeAt(x);
   const near = lane.between(timeAt(x - GRIP_PIXELS), timeAt(x + GRIP_PIXELS));
@@ -100,12 +100,6 @@ function turnWheel(event) {
   else zoom(2 ** (-down / WHEEL_PIXELS_TO_DOUBLE), timeAt(event.offsetX));
 }
 
-function centreOn({ offsetX }) {
-  const seconds = viewport.to - viewport.from;
-  const middle = (currentVideo().duration * (offsetX - GUTTER)) / (viewport.width - GUTTER);
-  look(middle - seconds / 2, seconds);
-}
-
 canvas.addEventListener("pointerdown", press);
 canvas.addEventListener("wheel", turnWheel, { passive: false });
 canvas.addEventListener("dblclick", () => state.selection && playSpan(state.selection));
@@ -113,8 +107,4 @@ canvas.addEventListener("pointermove", (event) => {
   if (event.buttons || !state.place) return;
   const { row, span, edge } = pointedAt(event);
   canvas.style.cursor = edge ? "ew-resize" : span ? "pointer" : row ? "text" : "default";
-});
-byId("overview").addEventListener("pointerdown", (event) => {
-  centreOn(event);
-  followDrag(event, centreOn);
 });

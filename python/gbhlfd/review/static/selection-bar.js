@@ -25,10 +25,10 @@ function describe(selection) {
     return "Press a behaviour's key where it starts and again where it ends, or drag over a lane.";
   const { kind, name, score } = selection;
   if (kind === "range") return `${spanText(selection)}. Press a behaviour's key to label it.`;
-  const scored = score === null ? "" : `, score ${score?.toFixed(2)}`;
+  const scored = score === null ? "" : ` (${score?.toFixed(2)})`;
   return kind === "label"
     ? `${titleOf(name)}, ${spanText(selection)}`
-    : `Suggested ${name}, ${spanText(selection)}${scored}`;
+    : `Suggested ${name}${scored}, ${spanText(selection)}`;
 }
 
 function showSelection() {

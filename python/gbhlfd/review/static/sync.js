@@ -96,7 +96,10 @@ export function refresh() {
 export async function syncOnce() {
   isWanted = false;
   try {
-    await sendEdits();
+    if (unsaved.length) {
+      await sendEdits();
+      showSaving(null);
+    }
     await fetchNews();
     clearNotice("sync");
     showSaving(null);

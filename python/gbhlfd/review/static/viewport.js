@@ -13,7 +13,7 @@ const FEWEST_FRAMES = 10;
 const ZOOM_STEP = 2;
 const FIRST_VIEW_FRAMES = 15000;
 
-export const viewport = { from: 0, to: 1, width: 1 };
+export const viewport = { from: 0, to: 1, width: 0 };
 let shownVideo = null;
 
 export const secondsPerPixel = () => (viewport.to - viewport.from) / (viewport.width - GUTTER);

@@ -11,8 +11,10 @@ export function clock(seconds, decimals = 0) {
   return `${head}:${padded(whole % 60)}${decimals ? `.${padded(units % unit, decimals)}` : ""}`;
 }
 
-export const duration = (seconds) =>
-  seconds < 60 ? `${Number(seconds.toFixed(seconds < 1 ? 2 : 1))} s` : clock(seconds);
+export function duration(seconds) {
+  const [unit, name] = seconds < 120 ? [1, "s"] : seconds < 7200 ? [60, "min"] : [3600, "h"];
+  return `${Number((seconds / unit).toFixed(seconds < 1 ? 2 : 1))} ${name}`;
+}
 
 export const counted = (number, noun) =>
   `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
