@@ -122,6 +122,13 @@ def test_a_view_is_kept_until_it_is_replaced(project, command, decoded):
     assert len(files(project)) == 4
 
 
+def test_a_label_may_last_until_a_videos_duration(project, shared):
+    gbhlfd.Project.index("project", [shutil.copy(shared / "awkward/vfr.mp4", "project")])
+    duration = project.video("vfr.mp4").duration
+    project.labels_path.write_text(f"path,start,end,label\nvfr.mp4,0,{duration},a")
+    assert gbhlfd.read_datasets("project")[0].samples[0].end == 2
+
+
 def test_images_get_a_rate(project):
     Path("frames").mkdir()
     for number, frame in enumerate(sway.clip("down", 3)):

@@ -92,10 +92,12 @@ def index_videos(
         fps = clip.fps or (None if has_times(clip.video) else encoder.windows.recipe.frame_rate)
         with holding_notes():
             rate = fps or clip.rate() or encoder.windows.recipe.frame_rate
+            # Labels are checked against the span, and a damaged file's frames may end before it.
+            duration = min(extent.end, clip.span(rate)[1])
         video = ProjectVideo(
             path=Path(clip.name),
             name=wanted[number].name,
-            duration=round(extent.end, 6),
+            duration=round(duration, 6),
             frame_rate=rate,
             size=clip.picture_size(),
             regions=clip.view.regions,
