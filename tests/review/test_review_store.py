@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -14,6 +15,7 @@ from hypothesis import strategies as st
 from gbhlfd.errors import DatasetError, GbhlfdError
 from gbhlfd.labels import read_datasets
 from gbhlfd.review.label import Change, Label, behaviour_name
+from gbhlfd.review.places import Places
 from gbhlfd.review.session import Session
 from gbhlfd.review.sheet import Sheet
 from gbhlfd.review.store import RefusedEdit
@@ -138,6 +140,17 @@ def test_a_spreadsheet_that_saves_older_rows_is_noticed(project, session, restor
     ours = [label(1, 2.5), label(5, 6)] if restore else [label(1, 2), label(3, 4)]
     assert sorted(on_disk(project)) == [label(8, 9, "typed"), *ours, label(9, 10)]
     assert later.store.undone() == []
+
+
+def test_rounded_times_and_a_new_region_are_not_taken_for_lost_edits(project, session):
+    add(session, label(1.234567, 2.345678))
+    project.labels_path.write_text(HEADER + "../a.mp4,1.2346,2.3457,walk,,\n")
+    assert session.store.undone() == []
+    add(session, label(3, 4))
+    caged = replace(project.videos[0], regions=(("cage", (0, 0, 80, 80)),))
+    session.store.places = Places(project.folder, [caged])
+    assert {each.region for each in session.store.read().labels} == {"cage"}
+    assert session.store.undone() == []
 
 
 def test_a_save_in_the_middle_of_an_edit_is_not_overwritten(project, session, monkeypatch):

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import json
 import os
+from bisect import bisect_left
 from collections.abc import Mapping, Sequence, Set
 from contextlib import suppress
 from pathlib import Path
@@ -15,6 +16,9 @@ from typing import Any
 
 from gbhlfd.review.label import Change, Label
 from gbhlfd.review.sheet import Notes
+
+# A spreadsheet saves only the digits that it shows.
+_ROUNDING_SECONDS = 0.001
 
 
 class Journal:
@@ -48,10 +52,12 @@ class Journal:
     def undone(self, labels: Set[Label]) -> list[Change]:
         """The edits that a sheet with these labels lacks."""
         back = self.removed & labels
+        missing = {new: old for new, old in self.added.items() if new not in labels}
+        others = sorted(labels - self.added.keys() - back) if missing else []
         lost = [
             Change(old if old in back else None, new)
-            for new, old in self.added.items()
-            if new not in labels
+            for new, old in missing.items()
+            if not _is_rounded_in(others, new)
         ]
         return lost + [Change(old, None) for old in sorted(back - {old for old, _ in lost})]
 
@@ -78,3 +84,11 @@ class Journal:
                 self.removed.discard(new)
                 self.added[new] = first
         self.notes.update((Label(*label), notes) for label, notes in entry["notes"])
+
+
+def _is_rounded_in(in_order: Sequence[Label], label: Label) -> bool:
+    first, stop = (
+        bisect_left(in_order, (*label[:3], label.start + sign * _ROUNDING_SECONDS))
+        for sign in (-1, 1)
+    )
+    return any(abs(each.end - label.end) < _ROUNDING_SECONDS for each in in_order[first:stop])

@@ -55,9 +55,14 @@ class Places:
         places = self.video(video).view.places
         return next((p for p in places if tidy_name(p[0] or "") == name), (name or None, None))
 
+    def holds(self, label: Label) -> bool:
+        """Whether its video and its region are the project's now."""
+        video = self.videos.get(label.video)
+        return video is not None and self.region(*label[:2]) in video.view.places
+
     def can_name(self, video: ProjectVideo) -> bool:
         """Whether a sheet can spell its name. A line break, for one, does not come back."""
         cell = trim(spreadsheet_path(video.name)).strip('"')
-        return cell == video.name.replace("\\", "") or (
-            self.video_at(Locator([self.folder]).find("", cell)) is video
-        )
+        if cell == video.name and "\\" not in cell:
+            return True
+        return self.video_at(Locator([self.folder]).find("", cell)) is video

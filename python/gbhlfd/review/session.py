@@ -12,6 +12,7 @@ from gbhlfd.errors import GbhlfdError
 from gbhlfd.labels.dataset import BACKGROUND
 from gbhlfd.labels.project_folder import ProjectVideo
 from gbhlfd.labels.text import tidy_name
+from gbhlfd.output.text import terminal_text
 from gbhlfd.review.behaviours import Behaviours
 from gbhlfd.review.chores import Chores
 from gbhlfd.review.exports import export
@@ -108,7 +109,7 @@ class Session:
         if videos != list(self.places.videos.values()):
             self.store.places = Places(self.project.folder, videos)
         found = {name: self._complaint(video) for name, video in self.places.videos.items()}
-        self._complaints = {name: complaint for name, complaint in found.items() if complaint}
+        self._complaints = {name: terminal_text(text) for name, text in found.items() if text}
 
     def _complaint(self, video: ProjectVideo) -> str | None:
         if self.places.can_name(video):

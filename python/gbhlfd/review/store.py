@@ -101,9 +101,7 @@ class LabelStore:
         with self._threads:
             self._journal.refresh()
             undone = self._journal.undone(self.read().labels.keys())
-            return [
-                c for c in undone if all(each.video in self.places.videos for each in c if each)
-            ]
+            return [c for c in undone if all(self.places.holds(each) for each in c if each)]
 
     def settle(self, *, restore: bool) -> None:
         """Puts back the edits that were undone, or else accepts the sheet without them."""

@@ -4,7 +4,7 @@ import { address, get, request } from "./api.js";
 import { isDecided } from "./labels.js";
 import { lanesByName, NO_SPANS } from "./lane.js";
 import { complain } from "./notices.js";
-import { announce, on, state } from "./state.js";
+import { announce, currentVideo, on, state } from "./state.js";
 
 let offered = [];
 let lanes = new Map();
@@ -75,6 +75,6 @@ on("place learning", () => {
   const question = JSON.stringify([state.place, state.learning.round]);
   if (!state.place || question === asked) return;
   asked = question;
-  arrival = fetchSuggestions(state.place, question).catch(complain);
+  if (!currentVideo().complaint) arrival = fetchSuggestions(state.place, question).catch(complain);
 });
 on("labels", keepOpenOnes);
