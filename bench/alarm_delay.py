@@ -29,16 +29,17 @@ def model_of(room, rows, preset, folder):
 
 def alarms_in(video, model):
     """For each event, the time of the frame that gave its `start` line, and its start and end."""
-    sounded, alarms = {}, []
+    sounded, alarms, now = {}, [], 0.0
 
-    def hear(line, frame):
+    def hear(line, _):
         if line["event"] == "start":
-            sounded[line["id"]] = frame.time
+            sounded[line["id"]] = now
         elif line["event"] == "end":
             alarms.append((sounded.pop(line["id"]), line["start"], line["end"]))
 
     announcer = Announcer(video.name, Stream(model), model.class_names, hear)
     for frame in raw_frames(video):
+        now = frame.time
         announcer.see(frame)
     announcer.lose("the video ended")
     return alarms

@@ -3,6 +3,7 @@ import itertools
 import signal
 import subprocess
 import sys
+import threading
 import time
 import traceback
 from types import SimpleNamespace
@@ -12,7 +13,7 @@ import pytest
 from PIL import Image
 
 from gbhlfd.errors import GbhlfdError, VideoError
-from gbhlfd.live import LiveSource
+from gbhlfd.live import LiveSource, stragglers
 from gbhlfd.video import to_rgb
 from live.responses import FPS, OK, UNAVAILABLE, as_file, sending, transport_stream
 from video.scene import with_latin_tags
@@ -218,6 +219,44 @@ def test_a_camera_is_read_regained_and_released(monkeypatch):
     assert steps.min() > 0
     assert steps[2] >= 0.25
     assert (source.name, source.reconnects, released) == ("camera 1", 1, [1, 1])
+
+
+def test_a_camera_that_hangs_is_lost_after_its_last_frame(monkeypatch):
+    images, released = [np.zeros((6, 8), np.uint8)] * 3, threading.Event()
+
+    def read():
+        return (True, images.pop()) if images else (not released.wait(), None)
+
+    capture = SimpleNamespace(isOpened=lambda: True, read=read, release=lambda: None)
+    monkeypatch.setitem(sys.modules, "cv2", SimpleNamespace(VideoCapture=lambda _: capture))
+    seen = []
+
+    def on_loss(cause):
+        if seen:
+            seen.append(cause)
+            source.stop()
+
+    with LiveSource("0", timeout=0.2, max_lag=60, on_loss=on_loss, name="hall") as source:
+        for frame in source:
+            seen.append(frame.number)
+        released.set()
+    assert seen == [0, 1, 2, "hall: no frame came for 0.2 s"]
+
+
+@pytest.mark.parametrize(
+    ("arrivals", "given"),
+    [
+        ([30, 31, 41, 51, 51, 51], 2),
+        ([30, 31, 41, 41, 42], 5),
+        ([30, 31, *[41] * 40], 42),
+    ],
+    ids=["flushed", "going on", "catching up"],
+)
+def test_frames_after_a_stall_count_only_if_more_follow(monkeypatch, arrivals, given):
+    now = [0]
+    monkeypatch.setattr(stragglers, "time", SimpleNamespace(monotonic=lambda: now[-1]))
+    frames = (now.append(arrival) or number for number, arrival in enumerate(arrivals))
+    assert list(stragglers.without_stragglers(frames, timeout=10)) == list(range(given))
 
 
 def test_a_missing_camera_or_opencv_is_explained(monkeypatch):

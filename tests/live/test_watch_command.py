@@ -1,6 +1,9 @@
 import json
+import os
 import shlex
+import subprocess
 import sys
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -10,7 +13,7 @@ import sway
 from gbhlfd.cli.alarms import outlets
 from gbhlfd.cli.alarms.sources import sources_from
 from live.responses import UNAVAILABLE, sending
-from live.running import are_paired, eventually
+from live.running import PATIENCE, are_paired, eventually
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 
@@ -78,6 +81,23 @@ def test_a_stall_ends_the_events(watch, serve, swaying):
     assert run.until(event="offline")["time"] > 1.5
 
 
+@pytest.mark.release
+def test_a_full_pipe_stalls_neither_the_log_nor_the_exit(sway_model_file, swaying, tmp_path):
+    reading, writing = os.pipe()
+    os.set_blocking(writing, False)
+    with suppress(BlockingIOError):
+        while os.write(writing, bytes(4096)):
+            continue
+    os.set_blocking(writing, True)
+    words = [sys.executable, "-m", "gbhlfd", "watch", sway_model_file, swaying, "--log", "log"]
+    pipes = {"stdout": writing, "stderr": subprocess.PIPE, "text": True}
+    done = subprocess.run(words, cwd=tmp_path, timeout=PATIENCE, check=True, **pipes)
+    os.close(reading)
+    os.close(writing)
+    assert len(parsed((tmp_path / "log").read_text())) == 4
+    assert "standard output: 4 events were dropped" in done.stderr
+
+
 def test_a_restart_closes_what_a_kill_left_open(watch, serve, swaying, tmp_path):
     log = tmp_path / "log.jsonl"
     url = serve(stalling(swaying), stalling(swaying))
@@ -118,6 +138,7 @@ def test_names_regions_and_passwords(monkeypatch, tmp_path):
         ("a=day.mp4 a=clips", "two sources have the name 'a'"),
         ("a=rtps://u:s3cret@127.0.0.1/s3cret", "no such file"),
         ("a=${NOT_SET_ANYWHERE}", "NOT_SET_ANYWHERE is not set"),
+        ("hall=", "NAME=SOURCE"),
         ("--label fal", "no class 'fal'"),
         ("--region hal:bed=0,0,9,9", "names no source"),
         ("--log model.gbh", "it is the input"),

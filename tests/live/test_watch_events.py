@@ -76,6 +76,17 @@ def test_a_least_bout_holds_the_start_back(sway_model, seconds, starts):
     assert [line["reason"] for line in lines[1 + starts :]] == [STOPPED] * (starts + 1)
 
 
+def test_a_start_comes_with_a_frame_from_the_time_of_its_box(sway_model):
+    sent = []
+    announcer = Announcer(
+        "hall", sway_model.stream(), ["down"], lambda *both: sent.append(both), keeps_frames=True
+    )
+    for frame in DAY:
+        announcer.see(frame)
+    ((start, pictured),) = ((line, frame) for line, frame in sent if frame)
+    assert pictured.time == pytest.approx(start["end"], abs=0.13)
+
+
 def test_labels_are_chosen_and_regions_have_their_own_events(sway_model):
     regions = {"a": (0, 0, 150, 120), "b": (10, 0, 150, 120)}
     announcer, lines = announcing(sway_model, ["down"], regions=regions)

@@ -37,7 +37,7 @@ def test_a_stalled_outlet_keeps_the_newest_and_counts_the_rest():
             box.put(item)
         released.set()
         eventually(lambda: len(box) == 0)
-    assert (got, box.dropped) == ([0, 7, 8, 9], 6)
+    assert (got, box.dropped, box.has_overflowed) == ([0, 7, 8, 9], 6, True)
 
 
 def test_a_failure_is_retried_in_order_and_holds_up_only_its_lane(capsys):

@@ -43,7 +43,10 @@ def watch(
         Option(metavar="COMMAND", help="Run this, without a shell, with each line as its input."),
     ] = None,
     run_on: Annotated[
-        list[_Kind] | None, Option(help="Run the command only for this event. May be repeated.")
+        list[_Kind] | None,
+        Option(
+            metavar="EVENT", help="Run it only on start, end, online or offline. May be repeated."
+        ),
     ] = None,
     mqtt: Annotated[
         str | None,
@@ -103,7 +106,9 @@ def watch(
         watchers = []
         for source in watched:
             stream = Stream(model, threshold=threshold, view=source.view, name=source.name)
-            watchers.append(Watcher(source, stream, labels, outlets, timeout))
+            watchers.append(
+                Watcher(source, stream, labels, outlets.send, timeout, keeps_frames=bool(snapshots))
+            )
         for watcher in watchers:  # Only now, since OpenCV must be imported before PyAV.
             watcher.check()
         if run is not None:

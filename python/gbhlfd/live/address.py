@@ -40,7 +40,7 @@ def distinct_safe_names(sources: Sequence[str]) -> list[str]:
 
 def with_environment(address: str) -> str:
     """Fills in each `${NAME}`. In a login the value is escaped, so a password may hold anything."""
-    login = re.match(r"[^/]*://.*@", address)
+    login = re.match(r"[^/]*://[^/]*@", address)
 
     def value_of(variable: re.Match[str]) -> str:
         value = os.environ.get(variable[1])

@@ -12,6 +12,7 @@ from gbhlfd.live.address import safe_name
 from gbhlfd.live.backlog import POLL_SECONDS, Backlog, Schedule
 from gbhlfd.live.connections import BusyServerError, connector
 from gbhlfd.live.replay import Attempt, new_frames
+from gbhlfd.live.stragglers import without_stragglers
 from gbhlfd.video import RawFrame
 from gbhlfd.video.packets import ClosedInputError
 
@@ -172,7 +173,10 @@ class LiveSource:
         try:
             with self._connect() as connection:
                 attempt.is_finite = connection.is_finite()
-                self._relay(new_frames(connection, attempt, previous), attempt)
+                frames = new_frames(connection, attempt, previous)
+                if self._like_camera and not attempt.is_finite:
+                    frames = without_stragglers(frames, self._timeout)
+                self._relay(frames, attempt)
                 attempt.is_finite = connection.is_finite()
         except VideoError as error:
             attempt.is_server_busy = isinstance(error, BusyServerError)

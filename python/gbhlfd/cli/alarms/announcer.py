@@ -2,6 +2,7 @@
 
 import secrets
 import time
+from collections import deque
 from collections.abc import Callable, Collection
 from typing import Any
 
@@ -13,12 +14,14 @@ from gbhlfd.timeline import Extent, Segment
 from gbhlfd.video import RawFrame
 
 STOPPED = "stopped"
+_FRAMES_KEPT, _SECONDS_APART = 8, 0.2
 
 
 class Announcer:
     """Gives `online` and `offline` in turns, and between them one `end` for every `start`.
 
-    `send` gets each line, and with a `start` the frame at which it became sure.
+    `send` gets each line. With `keeps_frames`, a `start` comes with a frame that its box fits: the
+    box is of the time judged so far, and the subject has moved on since.
     """
 
     def __init__(
@@ -27,20 +30,23 @@ class Announcer:
         stream: Stream,
         labels: Collection[str],
         send: Callable[[Line, RawFrame | None], None],
+        *,
+        keeps_frames: bool = False,
     ) -> None:
         self._name, self._stream, self._labels, self._send = name, stream, labels, send
-        self._frame: RawFrame | None = None  # The latest, while the source is online.
-        self._is_known_offline = False
+        self._recent: deque[RawFrame] = deque(maxlen=_FRAMES_KEPT if keeps_frames else 0)
+        self._is_online: bool | None = None
         self._ids: dict[tuple[str | None, str], str] = {}
         self._time_of_day, self._extent = TimeOfDay(), Extent()
 
     def see(self, frame: RawFrame) -> None:
         ended, seconds = self._stream.push(frame), frame.seconds()
-        was_online, self._frame = self._frame is not None, frame
-        if not was_online:
+        if not self._recent or seconds - self._recent[-1].seconds() >= _SECONDS_APART:
+            self._recent.append(frame)
+        if not self._is_online:
             self._time_of_day, self._extent = TimeOfDay(), Extent()
             self._time_of_day.see(seconds)
-            self._is_known_offline = False
+            self._is_online = True
             regions = [name for name, _ in self._stream.view.regions if name]
             self._announce("online", seconds, {"time": round(seconds, 3), "regions": regions})
         self._end(ended, "over")
@@ -51,19 +57,21 @@ class Announcer:
         self._extent.add(seconds, frame.number)
 
     def lose(self, reason: str) -> None:
-        if self._frame is not None:
+        if self._is_online:
             self._end(self._stream.finish(), STOPPED if reason == STOPPED else "offline")
             seconds = self._extent.end
             self._announce("offline", seconds, {"time": round(seconds, 3), "reason": reason})
-        elif not self._is_known_offline:
+        elif self._is_online is None:
             self._announce("offline", None, {"time": None, "reason": reason})
-        self._frame, self._is_known_offline = None, True
+        self._is_online = False
+        self._recent.clear()
 
     def _start(self, segment: Segment) -> None:
         key = segment.region, segment.label
         if segment.label in self._labels and key not in self._ids:
             self._ids[key] = secrets.token_hex(8)
-            self._announce("start", segment.start, self._fields(segment), self._frame)
+            frame = min(self._recent, key=lambda f: abs(f.seconds() - segment.end), default=None)
+            self._announce("start", segment.start, self._fields(segment), frame)
 
     def _end(self, segments: list[Segment], reason: str) -> None:
         for segment in segments:

@@ -12,7 +12,7 @@ from gbhlfd.cli.terminal import say
 
 T = TypeVar("T")
 
-MOST_WAITING = 10_000
+_MOST_WAITING = 10_000
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.25, 8.0
 
 
@@ -40,10 +40,11 @@ class Outbox(Generic[T]):
         *,
         lane_of: Callable[[T], Hashable] = lambda item: None,
         most_tries: float = math.inf,
-        capacity: int = MOST_WAITING,
+        capacity: int = _MOST_WAITING,
     ) -> None:
         self.name = name
         self.delivered = self.dropped = 0
+        self.has_overflowed = False
         self._deliver, self._lane_of = deliver, lane_of
         self._most_tries, self._capacity = most_tries, capacity
         self._waiting: deque[_Waiting[T]] = deque()
@@ -64,6 +65,7 @@ class Outbox(Generic[T]):
             if len(self._waiting) > self._capacity:
                 del self._waiting[1 if self._waiting[0] is self._in_hand else 0]
                 self.dropped += 1
+                self.has_overflowed = True
             self._changed.notify()
 
     def close(self) -> None:

@@ -58,6 +58,10 @@ class Outlets:
     def is_printing(self) -> bool:
         return len(self._printer) > 0
 
+    def losses(self) -> list[str]:
+        cause = "its queue is full, so the oldest events are being dropped"
+        return [f"{box.name}: {cause}" for box in self._all if box.has_overflowed]
+
     def add_log(self, log: EventLog) -> None:
         self._closing.callback(log.close)
         self._add("--log", log.append)

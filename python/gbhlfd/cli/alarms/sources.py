@@ -53,8 +53,8 @@ def _name_and_address(argument: str) -> tuple[str, str]:
     # A URL has its own equals signs, and what stands before one may be a secret.
     if not equals or re.search(r"[:/\\?@]", name):
         name, address = "", argument
-    if not name.isprintable():
-        raise GbhlfdError(f"a source's name must be printable, got {name!r}")
+    if not (address and name.isprintable()):
+        raise GbhlfdError(f"a source is written SOURCE or NAME=SOURCE, got {argument!r}")
     return name.strip(), address if os.path.lexists(address) else with_environment(address)
 
 

@@ -1,8 +1,7 @@
 """Watching each source in a thread of its own, until all have ended or are told to stop."""
 
 import threading
-import warnings
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import closing
 
 from gbhlfd.cli.alarms.announcer import STOPPED, Announcer
@@ -10,12 +9,12 @@ from gbhlfd.cli.alarms.outlets import Outlets
 from gbhlfd.cli.alarms.sources import Source
 from gbhlfd.cli.lost_terminal import stopping_gently
 from gbhlfd.cli.terminal import say
-from gbhlfd.errors import GbhlfdWarning, masked
+from gbhlfd.errors import masked
 from gbhlfd.features.frame_loop import naming
 from gbhlfd.inference.stream import Stream
 from gbhlfd.labels.watch_log import Line
 from gbhlfd.live import LiveSource, is_live
-from gbhlfd.video import raw_frames
+from gbhlfd.video import RawFrame, raw_frames
 
 _POLL_SECONDS = 0.5
 
@@ -28,13 +27,15 @@ class Watcher:
         source: Source,
         stream: Stream,
         labels: Collection[str],
-        outlets: Outlets,
+        send: Callable[[Line, RawFrame | None], None],
         timeout: float,
+        *,
+        keeps_frames: bool,
     ) -> None:
         self.error: Exception | None = None
         self.is_stopped = False
         self._address = source.address
-        self._announcer = Announcer(source.name, stream, labels, outlets.send)
+        self._announcer = Announcer(source.name, stream, labels, send, keeps_frames=keeps_frames)
         self._live = LiveSource(
             source.address, timeout=timeout, on_loss=self._lose, like_camera=True, name=source.name
         )
@@ -51,6 +52,10 @@ class Watcher:
         self.is_stopped = True
         self._live.stop()
 
+    def losses(self) -> list[str]:
+        cause = "frames are being dropped, because the machine does not keep up"
+        return [f"{self._live.name}: {cause}"] if self._live.dropped else []
+
     def totals(self) -> str:
         losses = f"{self._live.dropped} dropped, {self._live.reconnects} reconnections"
         return f"{self._live.name}: {self._frames} frames, {losses}"
@@ -65,18 +70,25 @@ class Watcher:
             say(f"error: {error}")
 
     def _follow(self) -> None:
-        has_warned = False
         with self._live as live, naming(live.name):
             for frame in live:
                 self._announcer.see(frame)
                 self._frames += 1
-                if live.dropped and not has_warned:
-                    has_warned = True
-                    cause = "frames are being dropped, because the machine does not keep up"
-                    warnings.warn(f"{live.name}: {cause}", GbhlfdWarning, stacklevel=1)
 
     def _lose(self, cause: str) -> None:
         self._announcer.lose(cause.removeprefix(f"{self._live.name}: "))
+
+
+def _wait_for(watchers: Sequence[Watcher], outlets: Outlets) -> None:
+    """Meanwhile it warns, once each, of what is being lost."""
+    told: set[str] = set()
+    for watcher in watchers:
+        while watcher.thread.is_alive():
+            watcher.thread.join(_POLL_SECONDS)
+            losses = {*outlets.losses(), *(loss for each in watchers for loss in each.losses())}
+            for loss in sorted(losses - told):
+                say(f"warning: {loss}")
+            told |= losses
 
 
 def watch_all(watchers: Sequence[Watcher], outlets: Outlets, first_lines: Sequence[Line]) -> None:
@@ -90,10 +102,7 @@ def watch_all(watchers: Sequence[Watcher], outlets: Outlets, first_lines: Sequen
             outlets.send(line)
         for watcher in watchers:
             watcher.thread.start()
-        for watcher in watchers:
-            # On Windows, a wait without an end is deaf to Ctrl-C.
-            while watcher.thread.is_alive():
-                watcher.thread.join(_POLL_SECONDS)
+        _wait_for(watchers, outlets)
         outlets.drain(is_in_a_hurry=lambda: watchers[0].is_stopped)
         outlets.close()
         for watcher in watchers:
