@@ -13,7 +13,7 @@ import pytest
 from PIL import Image
 
 from gbhlfd.errors import GbhlfdError, VideoError
-from gbhlfd.live import LiveSource, stragglers
+from gbhlfd.live import LiveSource
 from gbhlfd.video import to_rgb
 from live.responses import FPS, OK, UNAVAILABLE, as_file, sending, transport_stream
 from video.scene import with_latin_tags
@@ -102,6 +102,12 @@ def test_a_burst_at_the_start_loses_nothing(serve):
     url = serve(sending(transport_stream(250), burst=220, header=None), scheme="tcp")
     source, frames = read_all(url, pause=0.2 / FPS, retries=0)
     assert (len(frames), source.dropped) == (250, 0)
+
+
+def test_batches_lose_nothing(serve):
+    url = serve(sending(transport_stream(50), header=None), scheme="tcp")
+    _, frames = read_all(url, batch=0.2, max_lag=60, retries=0)
+    assert [frame.time for frame in frames] == pytest.approx(np.arange(50) / FPS)
 
 
 def test_a_slow_consumer_drops_frames_and_keeps_up(serve):
@@ -241,22 +247,6 @@ def test_a_camera_that_hangs_is_lost_after_its_last_frame(monkeypatch):
             seen.append(frame.number)
         released.set()
     assert seen == [0, 1, 2, "hall: no frame came for 0.2 s"]
-
-
-@pytest.mark.parametrize(
-    ("arrivals", "given"),
-    [
-        ([30, 31, 41, 51, 51, 51], 2),
-        ([30, 31, 41, 41, 42], 5),
-        ([30, 31, *[41] * 40], 42),
-    ],
-    ids=["flushed", "going on", "catching up"],
-)
-def test_frames_after_a_stall_count_only_if_more_follow(monkeypatch, arrivals, given):
-    now = [0]
-    monkeypatch.setattr(stragglers, "time", SimpleNamespace(monotonic=lambda: now[-1]))
-    frames = (now.append(arrival) or number for number, arrival in enumerate(arrivals))
-    assert list(stragglers.without_stragglers(frames, timeout=10)) == list(range(given))
 
 
 def test_a_missing_camera_or_opencv_is_explained(monkeypatch):

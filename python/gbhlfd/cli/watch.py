@@ -107,7 +107,15 @@ def watch(
         for source in watched:
             stream = Stream(model, threshold=threshold, view=source.view, name=source.name)
             watchers.append(
-                Watcher(source, stream, labels, outlets.send, timeout, keeps_frames=bool(snapshots))
+                Watcher(
+                    source,
+                    stream,
+                    labels,
+                    outlets.send,
+                    timeout,
+                    keeps_frames=bool(snapshots),
+                    sources=len(watched),
+                )
             )
         for watcher in watchers:  # Only now, since OpenCV must be imported before PyAV.
             watcher.check()

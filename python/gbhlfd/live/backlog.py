@@ -13,8 +13,8 @@ from typing import NamedTuple
 
 from gbhlfd.video import RawFrame
 
-POLL_SECONDS = 0.05
-
+_POLL_SECONDS = 0.05
+_BATCH_POLL_SECONDS, _REST_OF_BATCH_SECONDS = 0.25, 0.01
 _MOST_FRAMES = 256
 _MOST_PIXELS = 32_000_000  # 48 MB of YUV 4:2:0, or 96 MB of BGR.
 _LONGEST_PERIOD = 1.0  # A leap in the timestamps must not put off every later frame.
@@ -49,9 +49,14 @@ class _Waiting(NamedTuple):
 
 
 class Backlog:
-    """A bounded queue for one reader and one consumer."""
+    """A bounded queue for one reader and one consumer.
 
-    def __init__(self, max_lag: float) -> None:
+    With `in_batches`, a consumer that had to wait lets the reader add the rest of a batch first.
+    """
+
+    def __init__(self, max_lag: float, *, in_batches: bool = False) -> None:
+        self._in_batches = in_batches
+        self._patience = _BATCH_POLL_SECONDS if in_batches else _POLL_SECONDS
         self.dropped = 0
         self._max_lag = max_lag
         self._waiting: deque[_Waiting] = deque()
@@ -67,17 +72,20 @@ class Backlog:
             self._drop_overdue(keep=0)
             if len(self._waiting) >= max(capacity, 1):
                 if not evict:
-                    self._changed.wait(POLL_SECONDS)
+                    self._changed.wait(self._patience)
                     return False
                 self._drop_oldest()
             self._waiting.append(_Waiting(frame, due))
-            self._changed.notify_all()
+            if len(self._waiting) == 1:
+                self._changed.notify_all()
             return True
 
     def take(self) -> RawFrame | None:
         """Return the next frame, or None if none comes shortly."""
         with self._changed:
-            if not self._changed.wait_for(lambda: self._waiting, POLL_SECONDS):
+            if not self._waiting and self._changed.wait(self._patience) and self._in_batches:
+                self._changed.wait(_REST_OF_BATCH_SECONDS)
+            if not self._waiting:
                 return None
             self._drop_overdue(keep=1)  # A late frame is better than none.
             self._changed.notify_all()

@@ -9,16 +9,16 @@ from typing import NamedTuple, Self
 
 from gbhlfd.errors import GbhlfdError, VideoError
 from gbhlfd.live.address import safe_name
-from gbhlfd.live.backlog import POLL_SECONDS, Backlog, Schedule
+from gbhlfd.live.backlog import Backlog, Schedule
 from gbhlfd.live.connections import BusyServerError, connector
+from gbhlfd.live.pacing import at_own_pace, in_batches, without_stragglers
 from gbhlfd.live.replay import Attempt, new_frames
-from gbhlfd.live.stragglers import without_stragglers
 from gbhlfd.video import RawFrame
 from gbhlfd.video.packets import ClosedInputError
 
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.25, 10.0  # Seconds before another attempt to connect.
 _STEADY_SECONDS = 5.0  # After this much video, the pauses start again from the shortest.
-_JOIN_SECONDS = 0.3
+_LONGEST_NAP, _JOIN_SECONDS = 0.25, 0.3
 
 
 class _Report(NamedTuple):
@@ -45,6 +45,7 @@ class LiveSource:
             after the last frame.
         like_camera: Plays a file, local or served, at its own pace, and waits for a source that is
             absent from the start.
+        batch: Seconds for which frames may gather, which saves time among many sources.
         name: What to call it in place of its address.
 
     Attributes:
@@ -62,6 +63,7 @@ class LiveSource:
         on_status: Callable[[str], None] = lambda message: None,
         on_loss: Callable[[str], None] = lambda cause: None,
         like_camera: bool = False,
+        batch: float = 0.0,
         name: str | None = None,
     ) -> None:
         self.name = name or safe_name(source)
@@ -73,9 +75,9 @@ class LiveSource:
         self._connect = connector(source, self.name, timeout, may_be_file=like_camera)
         self.reconnects = 0
         self._retries = math.inf if retries is None else retries
-        self._timeout, self._like_camera = timeout, like_camera
+        self._timeout, self._like_camera, self._batch = timeout, like_camera, batch
         self._on_status, self._on_loss = on_status, on_loss
-        self._backlog = Backlog(max_lag)
+        self._backlog = Backlog(max_lag, in_batches=batch > 0)
         self._reports: deque[_Report] = deque()
         self._silent_since = math.inf
         self._error: Exception | None = None
@@ -174,9 +176,7 @@ class LiveSource:
             with self._connect() as connection:
                 attempt.is_finite = connection.is_finite()
                 frames = new_frames(connection, attempt, previous)
-                if self._like_camera and not attempt.is_finite:
-                    frames = without_stragglers(frames, self._timeout)
-                self._relay(frames, attempt)
+                self._relay(self._held_back(frames, attempt.is_finite), attempt)
                 attempt.is_finite = connection.is_finite()
         except VideoError as error:
             attempt.is_server_busy = isinstance(error, BusyServerError)
@@ -185,6 +185,13 @@ class LiveSource:
             attempt.failure = None if has_ended and attempt.frames else str(error)
         attempt.ended = time.monotonic()
         return attempt
+
+    def _held_back(self, frames: Iterator[RawFrame], is_finite: bool) -> Iterator[RawFrame]:
+        if self._like_camera and is_finite:
+            frames = at_own_pace(frames, self._sleep)
+        elif self._like_camera:
+            frames = without_stragglers(frames, self._timeout)
+        return in_batches(frames, self._batch, self._sleep) if self._batch else frames
 
     def _relay(self, frames: Iterator[RawFrame], attempt: Attempt) -> None:
         """Pass one connection's frames to the backlog, on the source's own clock."""
@@ -199,9 +206,6 @@ class LiveSource:
                 if frame.time is None and self._frames_read:
                     attempt.offset = arrived - self._clock_at_time_zero
                 self._note_connection()
-            if self._like_camera and attempt.is_finite:
-                self._silent_since = math.inf
-                self._sleep(first_arrived + (frame.time or 0) - arrived)
             attempt.video_seconds = arrived - first_arrived if frame.time is None else frame.time
             self._last_time = max(attempt.offset + attempt.video_seconds, self._last_time + 1e-6)
             # The frame that was held up least tells how the source's clock relates to ours.
@@ -232,4 +236,4 @@ class LiveSource:
     def _sleep(self, seconds: float) -> None:
         until = time.monotonic() + seconds
         while not self._stopped and (left := until - time.monotonic()) > 0:
-            time.sleep(min(left, POLL_SECONDS))
+            time.sleep(min(left, _LONGEST_NAP))

@@ -17,10 +17,12 @@ from gbhlfd.live import LiveSource, is_live
 from gbhlfd.video import RawFrame, raw_frames
 
 _POLL_SECONDS = 0.5
+# More sources than these push each other out of the processor's cache between two frames.
+_FEW_SOURCES, _BATCH_SECONDS = 8, 0.2
 
 
 class Watcher:
-    """One source. `error` holds what ended it, if anything did."""
+    """One of so many `sources`. `error` holds what ended it, if anything did."""
 
     def __init__(
         self,
@@ -31,13 +33,19 @@ class Watcher:
         timeout: float,
         *,
         keeps_frames: bool,
+        sources: int,
     ) -> None:
         self.error: Exception | None = None
         self.is_stopped = False
         self._address = source.address
         self._announcer = Announcer(source.name, stream, labels, send, keeps_frames=keeps_frames)
         self._live = LiveSource(
-            source.address, timeout=timeout, on_loss=self._lose, like_camera=True, name=source.name
+            source.address,
+            timeout=timeout,
+            on_loss=self._lose,
+            like_camera=True,
+            batch=_BATCH_SECONDS if sources > _FEW_SOURCES else 0,
+            name=source.name,
         )
         self._frames = 0
         self.thread = threading.Thread(target=self._run, name="gbhlfd-watch", daemon=True)
