@@ -1,6 +1,5 @@
 """Large files are decoded with shortcuts, which move no frame and make nothing seem to move."""
 
-from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -44,6 +43,8 @@ def video(tmp_path_factory):
         ("no_b_frames.mp4", x264("bframes=0"), 0),
         ("no_stamps.avi", x264(), 0),
         ("interlaced.mp4", x264("interlaced=1"), 0),
+        ("twice_as_fast.mkv", x264() | {"rate": 50}, 25),
+        ("other_rate.mp4", x264() | {"rate": 40}, 0),
         ("slow.mp4", x264() | {"rate": 15}, 0),
     ],
 )
@@ -54,7 +55,13 @@ def test_frames_keep_their_times_and_numbers(tmp_path, name, how, least_left_out
     ages = [age for *_, age in frames]
     assert set(ages) == ({0, 1} if least_left_out else {0})
     assert sum(ages) >= least_left_out
-    assert (1, 1) not in pairwise(ages)
+    # Whichever parity is read, a step is uneven only at a key frame or a gap.
+    assert sum(a != b for a, b in zip(ages, ages[2:], strict=False)) <= (9 if "gaps" in name else 4)
+
+
+def test_a_long_way_between_key_frames(tmp_path):
+    path = write_video(tmp_path / "a.mp4", scene(240), **x264("keyint=999"))
+    assert [age for *_, age in read(Clip(path))] == [0, 1] * 120
 
 
 @pytest.mark.parametrize("start", [2.4, 2.44, 3.21, 4.28])
@@ -90,9 +97,6 @@ def test_nothing_drifts(tmp_path, settings):
     path = write_video(tmp_path / "a.mp4", noisy.astype(np.uint8), **x264(settings))
     exact, quick = (
         [to_rgb(frame).tobytes() for frame in raw_frames(path, shortcuts=shortcuts)]
-        for shortcuts in (None, Shortcuts(120, 0.05))
+        for shortcuts in (None, Shortcuts(120, 25))
     )
-    inexact = [n for n, picture in enumerate(quick) if picture not in exact[max(n - 1, 0) : n + 1]]
-    # The frame before each key frame ends a short row of B-frames, of which one is still decoded.
-    assert len(inexact) <= (2 if settings == "bframes=3" else 0)
-    assert not {19, 39} & set(inexact)
+    assert all(picture in exact[max(n - 1, 0) : n + 1] for n, picture in enumerate(quick))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, contextmanager
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
@@ -24,10 +23,8 @@ if TYPE_CHECKING:
 T_co = TypeVar("T_co", covariant=True)
 T = TypeVar("T")
 
-# Shrinking this many times averages away the edges of blocks. Smaller video decodes cheaply anyway.
+# For a picture that is not this many times the working frame, decoding is the lesser cost.
 _LEAST_SHRINKING = 4
-# In frames at the recipe's rate. The core blends slower video, and then needs all of its frames.
-_LONGEST_HOLD = 4 / 3
 
 
 class Target(Protocol[T_co]):
@@ -72,18 +69,13 @@ def naming(name: str) -> Iterator[None]:
 
 def shortcuts_for(clip: Clip, recipe: Recipe) -> Shortcuts | None:
     """None unless the recipe allows them, and shrinks each of the clip's regions enough."""
-    settings = recipe.settings
-    lines = _LEAST_SHRINKING * max(branch["short_side"] for branch in settings["branches"])
-    if not settings["quick_decoding"] or any(
-        min(area[2:]) < lines for _, area in clip.view.regions
-    ):
+    branches = recipe.branches
+    if not recipe["quick_decoding"] or any(branch["frame_step"] % 2 for branch in branches):
         return None
-    # Two frames that show one picture must never be compared with each other.
-    if any(branch["frame_step"] == 1 for branch in settings["branches"]):
-        return Shortcuts(lines, 0)
-    if clip.fps:
-        return Shortcuts(lines, math.inf if clip.fps * _LONGEST_HOLD >= recipe.frame_rate else 0)
-    return Shortcuts(lines, _LONGEST_HOLD / recipe.frame_rate)
+    lines = _LEAST_SHRINKING * max(branch["short_side"] for branch in branches)
+    if any(min(area[2:]) < lines for _, area in clip.view.regions):
+        return None
+    return Shortcuts(lines, recipe.frame_rate, clip.fps)
 
 
 def clip_frames(clip: Clip, recipe: Recipe) -> closing[Generator[RawFrame, None, None]]:

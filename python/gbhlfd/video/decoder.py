@@ -135,11 +135,11 @@ class Decoder:
     def _decode(self) -> Iterator[VideoFrame]:
         import av
 
-        stream, shortcuts, quick = self._stream, self._shortcuts, None
-        if shortcuts and QuickDecoding.suits(stream, shortcuts):
-            quick = QuickDecoding(stream, self._clock, shortcuts)
-        decode = (quick or stream.codec_context).decode
-        for packet in _then_none(self._packets):
+        decode, packets, quick = self._stream.codec_context.decode, _then_none(self._packets), None
+        if self._shortcuts and self._shortcuts.suit(self._stream):
+            quick = QuickDecoding(self._stream, self._clock, self._shortcuts)
+            packets = quick.packets(packets)
+        for packet in packets:
             if packet is not None and packet.is_corrupt:
                 self._bad_packets += 1
             try:
