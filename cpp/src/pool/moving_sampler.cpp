@@ -22,10 +22,10 @@ constexpr float local_ratio = 1.5F;
 constexpr float faintest = 0.1F;
 /// A patch is vigorous if it moves this share as much as the one that moves most.
 constexpr float vigorous_share = 0.3F;
-/// There is a second action if one in this many patches lies apart from the vigorous ones, and
-/// moves this many times as much as most of the picture does.
-constexpr std::ptrdiff_t one_in_apart = 16;
+/// A patch apart from those shows a second action if it moves this many times as much as most of
+/// the picture does. That action then gets this many times as many patches.
 constexpr float clear_of_noise = 4;
+constexpr std::size_t slight_gain = 5;
 
 /// side_k = smallest_size * 2^(k / 2), rounded to whole cells, and larger than the one before.
 std::vector<int> patch_sizes(const Branch& branch, Lattice lattice) {
@@ -62,7 +62,7 @@ std::vector<int> ascending(std::vector<int> values) {
 ///     and m(P) >= max(motion_floor, m(A))
 ///
 /// Few draws hit a slight action, so it would be drowned by a vigorous one. If one is found apart,
-/// more patches are drawn around its own, and replace others until it has half of them.
+/// more patches are drawn around its own, and replace others, up to half of them.
 class MovingSampler : public Sampler {
   public:
     MovingSampler(const Branch& branch, Lattice lattice, std::uint32_t seed)
@@ -165,10 +165,6 @@ class MovingSampler : public Sampler {
                     patch.y >= area.y + area.height || area.y >= patch.y + patch.size) &&
                    motion.in(middle_of(patch)) >= clear_of_noise * std::max(floor_, usual);
         };
-        if (std::count_if(chosen_.begin(), chosen_.end(), is_apart) * one_in_apart <=
-            static_cast<std::ptrdiff_t>(wanted_)) {
-            return;
-        }
         // Not std::partition, whose order differs between libraries.
         std::size_t apart = 0;
         for (Patch& patch : chosen_) {
@@ -176,8 +172,8 @@ class MovingSampler : public Sampler {
                 std::swap(patch, chosen_[apart++]);
             }
         }
-        const std::size_t tries = tries_per_patch * wanted_ / 2;
-        for (std::size_t tried = 0; tried < tries && 2 * apart < chosen_.size(); ++tried) {
+        const std::size_t quota = std::min(slight_gain * apart, chosen_.size() / 2);
+        for (std::size_t tried = 0; tried < tries_per_patch * quota && apart < quota; ++tried) {
             const Patch patch = near(chosen_[random.below(static_cast<int>(apart))], random);
             if (is_apart(patch) && moves(patch, threshold, motion)) {
                 chosen_[apart++] = patch;
