@@ -40,6 +40,13 @@ apt_install() {
     fi
 }
 
+# conda_install PACKAGE puts a program from conda-forge on the path.
+conda_install() {
+    local prefix=$work/conda-${1%=*}
+    micromamba create --yes --quiet --prefix "$prefix" --channel conda-forge "$1"
+    PATH=$PATH:$prefix/bin
+}
+
 # Prints lists of requirements from pyproject.toml, each named by its dotted key.
 declared() {
     python3 - "$checkout/pyproject.toml" "$@" <<'PYTHON'

@@ -36,6 +36,7 @@ def camera(tmp_path):
         yield f"127.0.0.1:{port}", film
 
 
+@pytest.mark.release
 def test_two_cameras_on_one_server(camera, watch, monkeypatch):
     server, film = camera
     monkeypatch.setenv("CAMERA_PASSWORD", PASSWORD)
