@@ -19,7 +19,9 @@ Scorer::Scorer(const Tensors& tensors, std::size_t inputs, std::size_t classes) 
     }
     output_ = read_layer("output", classes);
     if (hidden_.outputs == 0 && tensors.count("output.either_way") > 0) {
-        output_.either_way = values_of(tensors, "output.either_way", {classes});
+        const float* flags = values_of(tensors, "output.either_way", {classes});
+        const bool is_used = std::any_of(flags, flags + classes, [](float on) { return on != 0; });
+        output_.either_way = is_used ? flags : nullptr;
     }
 }
 
