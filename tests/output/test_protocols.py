@@ -30,3 +30,16 @@ def test_quiet_videos_are_tested_and_leave_something_to_learn(second):
 def test_behaviour_in_one_video_alone_is_refused():
     with pytest.raises(DatasetError, match="only background to learn from"):
         folds_of(("1", "fall", None), ("2", "background", None))
+
+
+@pytest.mark.parametrize("grouped", [False, True])
+def test_copies_of_a_video_stay_on_one_side(tmp_path, grouped):
+    samples = []
+    for number in range(12):
+        (path := tmp_path / f"{number}.mp4").write_text(f"video {number % 6}")
+        samples.append(Sample(path, "ab"[number % 2], f"group {number}" if grouped else None))
+    folds = for_training([Dataset("copies", tuple(samples))], repeats=None, seed=0).folds
+    assert len(folds) == 6
+    for fold in folds:
+        train, test = ({sample.path.read_text() for sample in side} for side in fold)
+        assert not train & test

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,6 +13,7 @@ import numpy as np
 from gbhlfd.errors import DatasetError
 from gbhlfd.labels import Dataset, Sample
 from gbhlfd.labels.recordings import is_background
+from gbhlfd.video.fingerprint import fingerprint
 
 _MOST_GROUP_FOLDS = 10
 _STRATIFIED_FOLDS = 5
@@ -37,7 +39,7 @@ def training_side(dataset: Dataset) -> list[Sample]:
 
 def for_saved_model(dataset: Dataset) -> Protocol:
     """The test rows if there is a split, and otherwise everything."""
-    test = [sample for sample in _regrouped(dataset).samples if sample.split != "train"]
+    test = [sample for sample in _regrouped(dataset, {}).samples if sample.split != "train"]
     if not test:
         raise DatasetError(f"{dataset.name}: no row has the split 'test'")
     rows = "the test rows" if test[0].split else "every row"
@@ -46,7 +48,7 @@ def for_saved_model(dataset: Dataset) -> Protocol:
 
 def for_training(datasets: Sequence[Dataset], *, repeats: int | None, seed: int) -> Protocol:
     """The data's own splits, or else whole groups held out, or else stratified folds."""
-    dataset = _regrouped(datasets[0])
+    dataset = datasets[0]
     sides = {sample.split for sample in dataset.samples}
     if repeats is None and "test" in sides:
         if "train" not in sides:
@@ -55,7 +57,10 @@ def for_training(datasets: Sequence[Dataset], *, repeats: int | None, seed: int)
         return Protocol(
             "the given split" if len(folds) == 1 else f"{len(folds)} given splits", folds
         )
-    description, splits = _splits(dataset, repeats, seed)
+    # A copy of a video under another name must not lie on the other side.
+    contents = {path: fingerprint(path) or path for path in {s.path for s in dataset.samples}}
+    dataset = _regrouped(dataset, contents)
+    description, splits = _splits(dataset, contents, repeats, seed)
     samples = dataset.samples
     try:
         folds = [Fold(*([samples[i] for i in side] for side in sides)) for sides in splits]
@@ -70,35 +75,42 @@ def for_training(datasets: Sequence[Dataset], *, repeats: int | None, seed: int)
     return Protocol(description, folds)
 
 
-def _regrouped(dataset: Dataset) -> Dataset:
+def _regrouped(dataset: Dataset, contents: Mapping[Path, object]) -> Dataset:
     """Gives all the rows of one picture one group, by joining the groups that share any.
 
     Otherwise a video would lie on both sides, with one side's events as the other's background.
     """
     joined: dict[str, frozenset[str]] = {}
     of_picture: dict[object, str] = {}
+
+    def picture(sample: Sample) -> object:
+        return contents.get(sample.path, sample.path), sample.crop
+
     for sample in dataset.samples:
         if sample.group:
-            first = of_picture.setdefault((sample.path, sample.crop), sample.group)
+            first = of_picture.setdefault(picture(sample), sample.group)
             if sample.group not in joined.setdefault(first, frozenset([first])):
                 members = joined[first].union(joined.get(sample.group, [sample.group]))
                 joined.update(dict.fromkeys(members, members))
     names = {members: " + ".join(sorted(members)) for members in set(joined.values())}
 
     def regroup(sample: Sample) -> Sample:
-        first = of_picture.get((sample.path, sample.crop))
+        first = of_picture.get(picture(sample))
         return replace(sample, group=names[joined[first]]) if first else sample
 
     return replace(dataset, samples=tuple(map(regroup, dataset.samples)))
 
 
-def _splits(dataset: Dataset, repeats: int | None, seed: int) -> tuple[str, Iterable[Any]]:
+def _splits(
+    dataset: Dataset, contents: Mapping[Path, object], repeats: int | None, seed: int
+) -> tuple[str, Iterable[Any]]:
     from sklearn import model_selection
 
     samples = dataset.samples
     labels = [sample.label for sample in samples]
     # A file without a group is a group of its own, so a video never lies on both sides.
-    groups = [f"group {s.group}" if s.group else f"file {s.path}" for s in samples]
+    first = {contents[sample.path]: sample.path for sample in reversed(samples)}
+    groups = [f"group {s.group}" if s.group else f"file {first[contents[s.path]]}" for s in samples]
     count = len(set(groups))
     if count < 2:
         raise DatasetError(f"{dataset.name}: holding out needs at least two groups or videos")
