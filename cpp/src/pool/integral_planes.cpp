@@ -22,6 +22,10 @@ IntegralPlanes::IntegralPlanes(Size size, int grain, int kept, float bound,
       sums_(size, grain, bound, largest_box) {}
 
 void IntegralPlanes::take_plane() {
+    if (equal_planes_ == kept_) {
+        return;
+    }
+    ++equal_planes_;
     newest_ = (newest_ + 1) % kept_;
     simd::kernels().pool.integrate(sums_.view(), nodes_.data() + newest_ * plane_stride_);
 }

@@ -13,7 +13,10 @@ class IntegralPlanes {
   public:
     IntegralPlanes(Size size, int grain, int kept, float bound, std::int64_t largest_box);
 
-    void add(const FieldPlanes& field, const Plane& weights) { sums_.add(field, weights); }
+    void add(const FieldPlanes& field, const Plane& weights) {
+        sums_.add(field, weights);
+        equal_planes_ = 0;
+    }
     /// Integrates all that was added so far. The result has age 0, and the others grow older.
     void take_plane();
 
@@ -32,6 +35,8 @@ class IntegralPlanes {
 
     int kept_;
     int newest_ = 0;
+    /// How many were taken since anything was added.
+    int equal_planes_ = 0;
     std::ptrdiff_t row_stride_;
     std::ptrdiff_t plane_stride_;
     simd::Aligned<std::uint32_t> nodes_;

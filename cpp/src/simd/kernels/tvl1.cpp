@@ -60,6 +60,18 @@ XSIMD_INLINE void update_flow(PlaneView residual, PlaneView dual, float reach, F
     }
 }
 
+/// The gradient of one component of the flow, and 1 + rate x its length.
+struct Slope {
+    Floats x;
+    Floats y;
+    Floats divisor;
+
+    XSIMD_INLINE Slope(const float* const* rows, int at, Mask has_right, Floats rate)
+        : x(xsimd::select(has_right, load(rows[0] + at + 1) - load(rows[0] + at), Floats(0.F))),
+          y(load(rows[1] + at) - load(rows[0] + at)),
+          divisor(xsimd::fma(rate, xsimd::sqrt(x * x + y * y), Floats(1.F))) {}
+};
+
 /// Chambolle's step along row y. Forward differences are zero across the border.
 XSIMD_INLINE void update_dual(FlowView flow, TvL1Kernels::Steps steps, PlaneView dual, int y) {
     const Layers here = layers<dual_depth>(dual, y);
@@ -69,18 +81,16 @@ XSIMD_INLINE void update_dual(FlowView flow, TvL1Kernels::Steps steps, PlaneView
     const float* vs[] = {row(flow.y, y), clamped_row(flow.y, y + 1)};
     for (int x = 0; x < flow.x.width; x += lanes) {
         const Mask has_right = lane_numbers() < Floats(static_cast<float>(flow.x.width - 1 - x));
-        const auto ascend = [&](const float* const* rows, int across, int down) {
-            const Floats centre = load(rows[0] + x);
-            const Floats along_x =
-                xsimd::select(has_right, load(rows[0] + x + 1) - centre, Floats(0.F));
-            const Floats along_y = load(rows[1] + x) - centre;
-            const Floats length = xsimd::sqrt(along_x * along_x + along_y * along_y);
-            const Floats shrink = 1.F / xsimd::fma(rate, length, Floats(1.F));
-            store(here[across] + x, xsimd::fma(tau, along_x, load(here[across] + x)) * shrink);
-            store(here[down] + x, xsimd::fma(tau, along_y, load(here[down] + x)) * shrink);
+        const Slope of_u(us, x, has_right, rate);
+        const Slope of_v(vs, x, has_right, rate);
+        // Division is slow, and one serves both.
+        const Floats inverse = 1.F / (of_u.divisor * of_v.divisor);
+        const auto ascend = [&](const Slope& slope, Floats shrink, int across, int down) {
+            store(here[across] + x, xsimd::fma(tau, slope.x, load(here[across] + x)) * shrink);
+            store(here[down] + x, xsimd::fma(tau, slope.y, load(here[down] + x)) * shrink);
         };
-        ascend(us, u_x, u_y);
-        ascend(vs, v_x, v_y);
+        ascend(of_u, inverse * of_v.divisor, u_x, u_y);
+        ascend(of_v, inverse * of_u.divisor, v_x, v_y);
     }
 }
 
