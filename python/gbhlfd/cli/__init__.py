@@ -4,19 +4,38 @@ import os
 import sys
 import traceback
 import warnings
+from collections.abc import Callable
 from contextlib import suppress
-from importlib import import_module
-from importlib.util import find_spec
 from typing import Annotated
 
 import typer
 
 import gbhlfd
+from gbhlfd.cli import (
+    bench,
+    cache,
+    demo,
+    detect,
+    encode,
+    evaluate,
+    index,
+    info,
+    predict,
+    review,
+    search,
+    show,
+    summary,
+    train,
+    watch,
+)
+from gbhlfd.cli.help_text import CommandsByTask
 from gbhlfd.cli.masking import masking_output
 from gbhlfd.cli.terminal import say, warning_printer
 from gbhlfd.errors import GbhlfdError
 
 app = typer.Typer(
+    cls=CommandsByTask,
+    epilog="`gbhlfd COMMAND --help` lists a command's options.",
     help="Recognise actions in video, at thousands of frames per second on one CPU core.",
     no_args_is_help=True,
     add_completion=False,
@@ -24,10 +43,34 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-_COMMANDS = "demo index search review train evaluate predict detect watch summary encode show bench info cache"
-for name in _COMMANDS.split():
-    if find_spec(f"gbhlfd.cli.{name}"):
-        app.command()(getattr(import_module(f"gbhlfd.cli.{name}"), name))
+_TASKS: dict[str, dict[Callable[..., None], str]] = {
+    "Try it": {demo.demo: "Train, test and detect on synthetic video."},
+    "Label recordings": {
+        index.index: "Read recordings into a project.",
+        search.search: "Find the moments that are most like an example.",
+        review.review: "Label a project in a browser, with suggestions.",
+    },
+    "Make a model": {
+        train.train: "Train a model on labelled clips or intervals.",
+        evaluate.evaluate: "Measure accuracy on videos that are held out.",
+    },
+    "Use a model": {
+        predict.predict: "Give each clip one label.",
+        detect.detect: "Find what happens when in a recording or a stream.",
+        watch.watch: "Watch cameras, and raise an alarm as an event starts.",
+        summary.summary: "Turn timelines or labels into time budgets.",
+    },
+    "Look inside": {
+        show.show: "Draw a video's motion, or what a model goes by.",
+        encode.encode: "Write a vector for each clip or window.",
+        bench.bench: "Time each stage on one core.",
+        info.info: "Describe a model, or this installation.",
+        cache.cache: "Show or clear the cache.",
+    },
+}
+for task, commands in _TASKS.items():
+    for command, purpose in commands.items():
+        app.command(rich_help_panel=task, short_help=purpose)(command)
 
 _INTERRUPTED = 130
 
