@@ -48,6 +48,12 @@ def forward_differences(video):
     return np.stack(ahead, axis=-1) - video[:-1, :, :, None]
 
 
+def outline(gradients, speed):
+    angle = 2 * np.arctan2(gradients[..., 1], gradients[..., 0])
+    length = speed * np.sqrt(np.linalg.norm(gradients, axis=-1))
+    return np.stack([length * np.cos(angle), length * np.sin(angle)], axis=-1)
+
+
 def field(name, video, flow=None):
     """F - 1 fields from F grey frames, or from their flows."""
     return {
@@ -57,6 +63,8 @@ def field(name, video, flow=None):
         "hof": lambda: flow,
         "mbhx": lambda: gradient(flow[..., 0]),
         "mbhy": lambda: gradient(flow[..., 1]),
+        "outline": lambda: outline(gradient(video[:-1]), np.linalg.norm(flow, axis=-1)),
+        "silhouette": lambda: gradient(np.linalg.norm(flow, axis=-1)),
     }[name]()
 
 

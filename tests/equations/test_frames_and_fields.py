@@ -56,7 +56,9 @@ def test_smoothing_scales_with_the_frame():
     assert_frame(planes, papers.halve(papers.blur(video)), "luma")
 
 
-@pytest.mark.parametrize("name", ["hog", "gbh", "hmg", "hof", "mbhx", "mbhy"])
+@pytest.mark.parametrize(
+    "name", ["hog", "gbh", "hmg", "hof", "mbhx", "mbhy", "outline", "silhouette"]
+)
 @pytest.mark.parametrize("method", ["farneback", "horn_schunck"])
 def test_fields(name, method):
     grey = VIDEO[..., 0]

@@ -4,7 +4,8 @@ import pytest
 from gbhlfd import Recipe, _core, describe, synthetic
 from gbhlfd.video import Layout
 
-EVERY_FRAME = Recipe("fast", frame_step=1, lengths=[4, 8], fields="mbh,gbh,hof,hog")
+FIELDS = "mbh,gbh,hof,hog,outline,silhouette"
+EVERY_FRAME = Recipe("fast", frame_step=1, lengths=[4, 8], fields=FIELDS)
 
 
 @pytest.fixture(scope="module")
@@ -35,7 +36,8 @@ def cells(volume, patch):
 
 
 @pytest.mark.parametrize(
-    ("channel", "components"), [("mbh", ["mbhx", "mbhy"]), ("gbh", ["gbh"]), ("hof", ["hof"])]
+    ("channel", "components"),
+    [("mbh", ["mbhx", "mbhy"]), ("gbh", ["gbh"]), ("hof", ["hof"]), ("outline", ["outline"])],
 )
 @pytest.mark.parametrize("grain", [1, 2, 4])
 def test_a_descriptor_is_the_root_sift_of_a_grid_of_cells(video, channel, components, grain):
@@ -73,6 +75,7 @@ def test_patches_and_their_middles_move_more_than_the_frame_and_carry_their_cont
 
 def test_sides_grow_by_the_root_of_two_and_small_ones_are_drawn_more_often(video):
     recipe = EVERY_FRAME.replace(motion_ratio=0, motion_floor=0, patches=40_000)
+    recipe = recipe.replace(smallest_size=18, grain=2)  # Fine enough that no two sides round alike.
     branch = recipe.branches[0]
     unit = branch["cells"] * branch["grain"]
     expected = np.round(branch["smallest_size"] * 2 ** (np.arange(branch["sizes"]) / 2) / unit)
@@ -87,7 +90,7 @@ def test_a_branch_halves_the_frame_of_an_earlier_one_of_twice_its_size(video, wi
     def working_frame(recipe):
         return fields_of(video[:3, :, :width].copy(), recipe)["frame"][-1]
 
-    both = Recipe("balanced")
+    both = Recipe("balanced+fast", **{"coarse.short_side": 60})
     alone = Recipe("fast", short_side=60)
     np.testing.assert_allclose(working_frame(both), working_frame(alone), atol=1e-3)
 

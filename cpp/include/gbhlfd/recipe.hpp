@@ -10,7 +10,7 @@ namespace gbhlfd {
 
 enum class Colour : std::uint8_t { luma, max_rgb };
 /// `mbh` is `mbhx` and `mbhy` joined in one descriptor.
-enum class Field : std::uint8_t { gbh, hmg, hog, hog3d, hof, mbhx, mbhy, mbh };
+enum class Field : std::uint8_t { gbh, hmg, hog, hog3d, hof, mbhx, mbhy, mbh, outline, silhouette };
 /// The core does not compute the last three: they come from the caller's FlowFunction.
 enum class FlowMethod : std::uint8_t {
     farneback,

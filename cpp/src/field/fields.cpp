@@ -13,6 +13,9 @@
 // HOG3D      forward differences of frame t along x, y and t
 // HOF        the flow from t to t+1
 // MBHx, MBHy the gradient of the flow's x and y component
+// Outline    gradient(frame t) at twice its angle, so that dark on light is as light on dark, and
+//            with the length |flow| sqrt(|gradient|), so that only the edges that move count
+// Silhouette the gradient of |flow|
 namespace gbhlfd {
 namespace {
 
@@ -38,6 +41,8 @@ float bound_of(Field component) {
         case Field::hog:
         case Field::hog3d:
             return 255 * root_two;
+        case Field::outline:
+            return 128;
         default:
             return 32;
     }
@@ -57,6 +62,9 @@ Fields::Fields(const Branch& branch, Size size, const FlowFunction& given_flow)
         }
         if (field == Field::gbh || field == Field::hmg) {
             difference_ = Plane(size);
+        }
+        if (field == Field::outline || field == Field::silhouette) {
+            speed_ = Plane(size);
         }
         if (field == Field::hog3d) {
             forward_x_.emplace(forward_difference(size.width),
@@ -107,9 +115,14 @@ void Fields::start(const Plane& frame) {
     }
 }
 
-void Fields::compute_from_frames(Field component, const Plane& frame, FieldPlanes& out) {
+void Fields::compute_at_full_size(Field component, const Plane& frame, FieldPlanes& out) {
     if (component == Field::hog) {
         gradient(previous_, out);
+    } else if (component == Field::outline) {
+        gradient(previous_, out);
+        simd::kernels().image.outline(speed_, out.x, out.y);
+    } else if (component == Field::silhouette) {
+        gradient(speed_, out);
     } else if (component == Field::hog3d && forward_x_ && forward_y_) {
         forward_x_->apply(previous_, out.x);
         forward_y_->apply(previous_, out.y);
@@ -163,6 +176,7 @@ void Fields::compute(const Plane& frame, const Plane& weights) {
             subtract_camera_motion(finest.flow.x, area);
             subtract_camera_motion(finest.flow.y, area);
         }
+        simd::kernels().image.lengths(finest.flow.x, finest.flow.y, speed_);
     }
     given_weights_ = &weights;
     const Octave* finer = nullptr;
@@ -180,12 +194,12 @@ void Fields::compute(const Plane& frame, const Plane& weights) {
             if (!has(component)) {
                 continue;
             }
-            if (needs_flow(component)) {
+            if (component == Field::mbhx || component == Field::mbhy) {
                 gradient(component == Field::mbhx ? octave.flow.x : octave.flow.y, out);
             } else if (finer != nullptr) {
                 halve(octave.from_finer, finer->fields[index], out);
             } else {
-                compute_from_frames(component, frame, out);
+                compute_at_full_size(component, frame, out);
             }
         }
         finer = &octave;

@@ -56,7 +56,7 @@ class Fields {
 
     const Plane& in_even_light(const Plane& frame);
     void compute(const Plane& frame, const Plane& weights);
-    void compute_from_frames(Field component, const Plane& frame, FieldPlanes& out);
+    void compute_at_full_size(Field component, const Plane& frame, FieldPlanes& out);
     static void halve(Resampler& filter, const FieldPlanes& in, FieldPlanes& out);
 
     bool steady_;
@@ -76,6 +76,8 @@ class Fields {
     const Plane* given_weights_ = nullptr;
     Plane previous_;
     Plane difference_;
+    /// The length of the flow, if a field needs it.
+    Plane speed_;
 };
 
 }  // namespace gbhlfd

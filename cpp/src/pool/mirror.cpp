@@ -9,8 +9,10 @@ Mirror mirror_of(const Branch& branch, const ChannelSpec& spec) {
     Mirror mirror;
     int row_start = 0;
     for (const Field component : components_of(spec.field)) {
-        // Vectors flip their x. MBHx is the gradient of a flipped value, so it flips its y instead.
-        const int turn = component == Field::mbhx ? bins : bins + bins / 2;
+        // Vectors flip their x. MBHx is the gradient of a flipped value, so it flips its y instead,
+        // as does the doubled angle of an outline.
+        const bool flips_y = component == Field::mbhx || component == Field::outline;
+        const int turn = flips_y ? bins : bins + bins / 2;
         for (int row = 0; row < branch.time_cells * branch.cells; ++row) {
             for (int cell = branch.cells - 1; cell >= 0; --cell) {
                 for (int bin = 0; bin < bins; ++bin) {

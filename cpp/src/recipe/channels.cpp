@@ -49,8 +49,8 @@ std::vector<Field> components_of(Field field) {
 }
 
 bool needs_flow(Field field) {
-    return field == Field::hof || field == Field::mbhx || field == Field::mbhy ||
-           field == Field::mbh;
+    return field != Field::gbh && field != Field::hmg && field != Field::hog &&
+           field != Field::hog3d;
 }
 
 bool is_given(FlowMethod method) {

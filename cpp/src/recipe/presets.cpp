@@ -65,7 +65,7 @@ Branch moving_patches(const std::string& name, FlowMethod flow, int short_side, 
     branch.steady = true;
     branch.steady_light = true;
     branch.pooling = Pooling::moving;
-    branch.grain = short_side < 120 ? 2 : 4;
+    branch.grain = 4;
     branch.smallest_size = short_side / 5;
     branch.lengths = {2, 4, 8, 12};
     branch.patches = patches;
@@ -109,18 +109,21 @@ Recipe ours(std::vector<Branch> branches, int words, int codebook_sample) {
 }
 
 Recipe fast() {
-    Branch coarse = moving_patches("coarse", FlowMethod::lucas_kanade, 80, 4500);
-    coarse.smallest_size = 18;
+    Branch coarse = moving_patches("coarse", FlowMethod::lucas_kanade, 80, 4000);
+    coarse.fields = {Field::mbh, Field::gbh, Field::hof, Field::outline};
+    coarse.field_weights = {1, 0.7, 0.8, 0.8};
+    coarse.smallest_size = 12;
+    coarse.sizes = 5;
     coarse.dimensions = {32};
-    coarse.field_weights = {1, 0.8};
     return ours({coarse}, 96, 30000);
 }
 
 Recipe balanced() {
-    const Branch first = with_hog(moving_patches("main", FlowMethod::quick_tvl1, 120, 9000));
-    Branch coarse = only_mbh(moving_patches("coarse", FlowMethod::lucas_kanade, 60, 6000), 0.7);
-    coarse.dimensions = {32};
-    return ours({first, coarse}, 128, 40000);
+    Branch main = moving_patches("main", FlowMethod::quick_tvl1, 120, 7000);
+    main.fields = {Field::mbh, Field::hof, Field::outline, Field::silhouette, Field::hog};
+    main.field_weights = {1, 0.75, 0.85, 0.75, 0.55};
+    main.still_patches = true;
+    return ours({main}, 128, 40000);
 }
 
 Recipe accurate() {

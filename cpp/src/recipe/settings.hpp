@@ -81,7 +81,8 @@ constexpr auto names_of(Colour /*kind*/) {
     return name_list("luma", "max_rgb");
 }
 constexpr auto names_of(Field /*kind*/) {
-    return name_list("gbh", "hmg", "hog", "hog3d", "hof", "mbhx", "mbhy", "mbh");
+    return name_list("gbh", "hmg", "hog", "hog3d", "hof", "mbhx", "mbhy", "mbh", "outline",
+                     "silhouette");
 }
 constexpr auto names_of(FlowMethod /*kind*/) {
     return name_list("farneback", "tvl1", "quick_tvl1", "horn_schunck", "lucas_kanade",

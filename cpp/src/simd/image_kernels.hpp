@@ -34,6 +34,10 @@ struct ImageKernels {
     void (*brightest)(PlaneView red, PlaneView green, PlaneView blue, PlaneView out);
     /// [-1, 0, 1] along each axis, with a replicated border, which it writes into `in`'s margins.
     void (*gradient)(PlaneView in, PlaneView along_x, PlaneView along_y);
+    /// The length of each vector.
+    void (*lengths)(PlaneView along_x, PlaneView along_y, PlaneView out);
+    /// Doubles each vector's angle in place, and gives it the length speed x sqrt(its length).
+    void (*outline)(PlaneView speed, PlaneView along_x, PlaneView along_y);
     /// The number of pixels at which two planes differ by more than `threshold`.
     int (*count_changes)(PlaneView first, PlaneView second, float threshold);
 };

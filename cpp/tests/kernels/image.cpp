@@ -1,4 +1,5 @@
 #include <array>
+#include <complex>
 #include <vector>
 
 #include "kernels/harness.hpp"
@@ -90,6 +91,28 @@ TEST_CASE("gradient is the central difference") {
         const auto in = layer_of(image);
         check_plane(along_x, [&](int x, int y) { return in(x + 1, y) - in(x - 1, y); }, 1e-6);
         check_plane(along_y, [&](int x, int y) { return in(x, y + 1) - in(x, y - 1); }, 1e-6);
+    });
+}
+
+TEST_CASE("outline doubles the angle, and scales the length's root by the speed") {
+    at_each_level([](const Kernels& kernels, Size size, Noise& noise) {
+        const Plane along_x = random_plane(size, noise, -4, 4);
+        const Plane along_y = random_plane(size, noise, -4, 4);
+        const auto vector = [&](int x, int y) {
+            return std::complex<double>(along_x.row(y)[x], along_y.row(y)[x]);
+        };
+        const Plane speed(size);
+        kernels.image.lengths(along_x, along_y, speed);
+        check_plane(speed, [&](int x, int y) { return std::abs(vector(x, y)); }, 1e-5);
+
+        const Plane out_x = along_x;  // NOLINT(*-unnecessary-copy-initialization)
+        const Plane out_y = along_y;  // NOLINT(*-unnecessary-copy-initialization)
+        kernels.image.outline(speed, out_x, out_y);
+        const auto expected = [&](int x, int y) {
+            return std::polar(std::pow(std::abs(vector(x, y)), 1.5), 2 * std::arg(vector(x, y)));
+        };
+        check_plane(out_x, [&](int x, int y) { return expected(x, y).real(); }, 1e-4);
+        check_plane(out_y, [&](int x, int y) { return expected(x, y).imag(); }, 1e-4);
     });
 }
 

@@ -162,6 +162,31 @@ void gradient(PlaneView in, PlaneView along_x, PlaneView along_y) {
     }
 }
 
+void lengths(PlaneView along_x, PlaneView along_y, PlaneView out) {
+    for (int y = 0; y < out.height; ++y) {
+        for (int x = 0; x < out.width; x += lanes) {
+            const Floats dx = load(row(along_x, y) + x);
+            const Floats dy = load(row(along_y, y) + x);
+            store(row(out, y) + x, xsimd::sqrt(dx * dx + dy * dy));
+        }
+    }
+}
+
+// As a complex number g, the vector becomes speed * g^2 / |g|^(3/2).
+void outline(PlaneView speed, PlaneView along_x, PlaneView along_y) {
+    constexpr float least_square = 1e-12F;
+    for (int y = 0; y < speed.height; ++y) {
+        for (int x = 0; x < speed.width; x += lanes) {
+            const Floats dx = load(row(along_x, y) + x);
+            const Floats dy = load(row(along_y, y) + x);
+            const Floats length = xsimd::sqrt(dx * dx + dy * dy + least_square);
+            const Floats gain = load(row(speed, y) + x) / (length * xsimd::sqrt(length));
+            store(row(along_x, y) + x, gain * (dx * dx - dy * dy));
+            store(row(along_y, y) + x, gain * (2.F * dx * dy));
+        }
+    }
+}
+
 int count_changes(PlaneView first, PlaneView second, float threshold) {
     Floats count(0.F);
     for (int x = 0; x < first.width; x += lanes) {
@@ -176,7 +201,14 @@ int count_changes(PlaneView first, PlaneView second, float threshold) {
 
 }  // namespace
 
-extern const ImageKernels image_kernels{
-    filter<ByteSource>, filter<FloatSource>, filter_down, mix, brightest, gradient, count_changes};
+extern const ImageKernels image_kernels{filter<ByteSource>,
+                                        filter<FloatSource>,
+                                        filter_down,
+                                        mix,
+                                        brightest,
+                                        gradient,
+                                        lengths,
+                                        outline,
+                                        count_changes};
 
 }  // namespace gbhlfd::simd::GBHLFD_LEVEL
