@@ -3,17 +3,20 @@
 import json
 from itertools import combinations
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from sklearn.metrics import average_precision_score
 
 import gbhlfd
 import sway
 from gbhlfd.labels.recordings import recordings_of
 from gbhlfd.project import lessons, ridge
 from gbhlfd.project import project as project_module
+from gbhlfd.project.learnt import _precision
 from gbhlfd.video.clip import ClipOptions
 
 FIRST = [f"1.mp4,{start},{end},{label}" for start, end, label in sway.EVENTS]
@@ -106,6 +109,17 @@ def test_held_out_scores_are_those_of_a_fit_without_the_group():
     assert np.allclose(sketches @ fit.weights + fit.bias, scores(worth), atol=1e-4)
     assert np.allclose(fit.fitted, scores(worth), atol=1e-4)
     assert np.allclose(fit.held_out[6:12], scores(worth * (groups != 1))[6:12], atol=1e-4)
+
+
+@pytest.mark.parametrize("others", [3, 4, 25])
+def test_the_held_out_figure_weighs_both_sides_alike(others):
+    is_on = np.arange(12 + others) < 12
+    scores = np.random.default_rng(others).normal(is_on, 1)
+    lessons = SimpleNamespace(bouts=np.arange(len(is_on)), targets=is_on[:, None])
+    weights = np.where(is_on, others, 12)
+    expected = average_precision_score(is_on, scores, sample_weight=weights)
+    found = _precision(lessons, SimpleNamespace(held_out=scores[:, None]), 0)
+    assert found == (pytest.approx(expected) if others > 3 else None)
 
 
 def test_learning_outlasts_a_new_view(project, label, monkeypatch):

@@ -37,6 +37,8 @@ _MOST_REACH = 7
 _BOUT_QUANTILE = 0.7
 _NEAR_QUANTILE = 0.8
 _MOST_NEARNESS = 0.4
+# Against fewer other bouts, any classifier would look good.
+_FEWEST_OTHERS = 4
 
 
 class Curves(NamedTuple):
@@ -55,8 +57,8 @@ class HeldOut(NamedTuple):
     bout in question.
 
     Attributes:
-        average_precision: Over the labelled bouts. It is None until the class has two bouts, and
-            something else is labelled too.
+        average_precision: Over the labelled bouts, with the class and the rest weighing the same.
+            It is None until there are two bouts of the class, and four others.
         labels: The class's bouts.
         other_labels: The bouts of other classes and of background.
     """
@@ -153,8 +155,9 @@ def _precision(lessons: Lessons, fit: Fit, column: int) -> float | None:
     bouts, is_on = lessons.bouts, lessons.targets[:, column]
     own = np.unique(bouts[is_on])
     others = np.setdiff1d(bouts[bouts >= 0], own)
-    if len(own) < 2 or not len(others):
+    if len(own) < 2 or len(others) < _FEWEST_OTHERS:
         return None
     best = np.array([fit.held_out[bouts == bout, column].max() for bout in (*own, *others)])
-    ranks = np.flatnonzero(np.argsort(-best) < len(own)) + 1
-    return float(np.mean(np.arange(1, len(own) + 1) / ranks))
+    hits = np.arange(1, len(own) + 1)
+    false_alarms = np.flatnonzero(np.argsort(-best) < len(own)) + 1 - hits
+    return float(np.mean(hits / (hits + false_alarms * len(own) / len(others))))
