@@ -1,20 +1,26 @@
-"""Draws accuracy against speed from the table of systems in docs/presets.md."""
+"""Draws accuracy against speed from the tables of systems in docs/presets.md and appearance.md."""
 
 import re
 from pathlib import Path
 
+import numpy as np
 from matplotlib.figure import Figure
 
 DOCS = Path(__file__).parents[1] / "docs"
-COLOURS = {"Ours": "#0072b2", "The GBH paper": "#d55e00", "Peer": "#666666"}
+# A system that is on both is drawn from the last.
+PAGES = ("appearance.md", "presets.md")
+COLOURS = {
+    "Ours": "#0072b2",
+    "Ours with a network": "#009e73",
+    "The GBH paper": "#d55e00",
+    "Peer": "#666666",
+}
 
 
-def table_rows():
-    table = re.search(r"^\| System.*\n(\|.*\n)+", (DOCS / "presets.md").read_text(), re.MULTILINE)[
-        0
-    ]
+def table_rows(page):
+    table = re.search(r"(?m)^\| System.*\n(\|.*\n)+", (DOCS / page).read_text())[0]
     header, _, *rows = (
-        [c.strip(" `") for c in line.split("|")[1:-1]] for line in table.splitlines()
+        [c.strip().replace("`", "") for c in line.split("|")[1:-1]] for line in table.splitlines()
     )
     return [dict(zip(header, row, strict=True)) for row in rows]
 
@@ -24,20 +30,25 @@ def number(cell):
 
 
 def main():
+    systems = {row["System"]: row for page in PAGES for row in table_rows(page)}.values()
     figure = Figure(figsize=(7.5, 4.2), layout="constrained")
     axes = figure.subplots()
     for kind, colour in COLOURS.items():
-        rows = [row for row in table_rows() if row["Kind"] == kind]
+        rows = [row for row in systems if row["Kind"] == kind and "J-HMDB" in row]
         points = [(number(row["Decodes"]), number(row["J-HMDB"])) for row in rows]
         axes.plot(
-            *zip(*points, strict=True), "o" if kind == "Peer" else "o-", color=colour, label=kind
+            *np.reshape(points, (-1, 2)).T,
+            "o" if kind == "Peer" else "o-",
+            color=colour,
+            label=kind,
         )
         for row, point in zip(rows, points, strict=True):
             side = "right" if point[0] > 300 else "center"
             axes.annotate(
                 row["System"], point, (0, 7), textcoords="offset points", ha=side, color=colour
             )
-    axes.set(xscale="log", xlim=(1.5, 1000), ylim=(47, 80), ylabel="Accuracy on J-HMDB (%)")
+    axes.set(xscale="log", xlim=(1.5, 1000), ylabel="Accuracy on J-HMDB (%)")
+    axes.margins(y=0.08)
     axes.set_xlabel("Cost, in units of decoding the video (left is faster)")
     axes.xaxis.set_major_formatter("{x:g}")
     axes.spines[["top", "right"]].set_visible(False)

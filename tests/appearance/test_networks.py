@@ -116,14 +116,14 @@ def extra():
 @pytest.mark.release
 def test_xclip_gives_the_librarys_own_vector(extra):
     import torch
-    from transformers import XCLIPVisionModel
+    from transformers import XCLIPModel
 
     looks = np.random.default_rng(0).integers(0, 256, (2, 8, 224, 224, 3), np.uint8)
     xclip = chosen_appearance(XCLIP)
     assert (xclip.source.frames, len(xclip.source.revision)) == (8, 40)
     pixels = (looks[1] / 255 - (0.485, 0.456, 0.406)) / (0.229, 0.224, 0.225)
     with torch.no_grad():
-        library = XCLIPVisionModel.from_pretrained(XCLIP)
+        library = XCLIPModel.from_pretrained(XCLIP).vision_model
         output = library(pixel_values=torch.tensor(pixels).float().permute(0, 3, 1, 2))
     expected = output.pooler_output.mean(dim=0).numpy()
     assert xclip.vectors(looks, cached=False)[1] == pytest.approx(expected, abs=2e-3)

@@ -55,6 +55,9 @@ class Appearance(Protocol):
     def choice(self) -> AppearanceChoice:
         """What gives this one again."""
 
+    def load(self) -> object:
+        """Does now what would hold up the first vector."""
+
     def vectors(self, looks: Iterable[Pixels], *, cached: bool = True) -> list[Vector]:
         """One for each ``(T, H, W, 3)`` look."""
 
@@ -65,6 +68,9 @@ class _Function:
 
     choice: AppearanceFunction
     source: Source
+
+    def load(self) -> None:
+        pass
 
     def vectors(self, looks: Iterable[Pixels], *, cached: bool = True) -> list[Vector]:
         return [checked_vector(self.choice(look), self.source) for look in looks]

@@ -73,10 +73,13 @@ def looks_at_slices(
 
 class RecentLooks:
     """Follows a stream, and gives the core the vector that it asks for. A slice that is never asked
-    about, because nothing moved, never goes through the network."""
+    about, because nothing moved, never goes through the network. A stream that is
+    not ``cached`` is taken to be live, so the network is loaded before its frames come."""
 
     def __init__(self, appearance: Appearance, *, cached: bool) -> None:
         self._appearance, self._cached = appearance, cached
+        if not cached:
+            appearance.load()
         self._view, self._masked = View(), Masking(())
         # By slice: its pictures by step, and its vectors by region.
         self._slices: dict[int, tuple[dict[int, Pixels], dict[int, Vector]]] = {}

@@ -6,6 +6,7 @@ import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property, lru_cache
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
@@ -13,9 +14,9 @@ import numpy as np
 from PIL import Image
 
 from gbhlfd.errors import ModelError
-from gbhlfd.features.appearance import Pixels, Source, Vector, checked_vector
+from gbhlfd.features.appearance import Pixels, Source, Vector, checked_vector, recorded_appearance
 from gbhlfd.features.network_files import find_network, first_line
-from gbhlfd.runtime.cache import Cache, digest
+from gbhlfd.runtime.cache import Cache
 
 # A network for single pictures gains little from more.
 _PICTURE_FRAMES = 4
@@ -51,10 +52,14 @@ class Network:
         self.choice = files.name
         self.source = Source(files.name, files.revision, files.digest, frames)
 
+    def load(self) -> _Weights:
+        with self._running():
+            return _loaded(self._files.folder, self.source.digest)
+
     def vectors(self, looks: Iterable[Pixels], *, cached: bool = True) -> list[Vector]:
         """The looks that are not in the cache go through the network as one batch."""
         small = [np.stack([square(picture, self._side) for picture in look]) for look in looks]
-        keys = [digest(self.source.digest, _METHOD, look.tobytes()) for look in small]
+        keys = [f"{self.source.digest} {_METHOD} {sha256(look.data).hexdigest()}" for look in small]
         found = {key: stored for key in keys if cached and (stored := self._cache.load(key))}
         new = {key: look for key, look in zip(keys, small, strict=True) if key not in found}
         if new:
@@ -74,19 +79,22 @@ class Network:
         values = np.asarray((looks / np.float32(255) - self._mean) / self._spread, np.float32)
         values = np.moveaxis(values, -1, 2)
         values = values if self._takes_clips else values.reshape(-1, *values.shape[2:])
+        weights = self.load()
+        with self._running():
+            pooled = weights.pooled(values)
+        return np.asarray(pooled.reshape(len(looks), -1, pooled.shape[1]).mean(axis=1))
+
+    @contextmanager
+    def _running(self) -> Iterator[None]:
         with _RUNNING:
             try:
-                pooled = _loaded(self._files.folder, self.source.digest).pooled(values)
+                yield
             except Exception as error:  # Each kind of network fails in its own way.
-                raise ModelError(
-                    f"the network {self.source.name} does not run: {first_line(error)}"
-                ) from error
-        return np.asarray(pooled.reshape(len(looks), -1, pooled.shape[1]).mean(axis=1))
+                message = f"the network {self.source.name} does not run: {first_line(error)}"
+                raise ModelError(message) from error
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Another machine has the files in another place."""
-        from gbhlfd.features.appearance import recorded_appearance
-
         return recorded_appearance, (self.source, None)
 
 

@@ -122,10 +122,9 @@ def training_set(
             raise DatasetError(f"there are {len(clips)} videos but {len(values)} {name}")
     _at_least_two(class_list(labels))
     check_sample_count(len(clips), recipe)
-    # This comes first, so that a network that does not run is soon found out.
-    looks = list(appearance_vectors.of_clips(appearance, clips, recipe, jobs))
     cache = Cache()
     codebooks = fit_codebooks(clips, labels, recipe, jobs, backend=backend, cache=cache)
+    looks = list(appearance_vectors.of_clips(appearance, clips, codebooks.recipe, jobs))
     kept, kept_looks, moved, frames = [], [], [], []
     skipped: list[str] = []
     with VectorStore(codebooks.vector_size, codebooks.mirror()) as store:
