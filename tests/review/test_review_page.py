@@ -61,14 +61,15 @@ def test_an_avi_plays_through_previews_at_its_own_times(session, open_tab):
 
 
 def test_suggestions_become_labels_only_when_they_are_accepted(session, project, open_tab):
-    session.store.add_new([FIRST, Label("../a.mp4", "", "background", 3.2, 7)])
+    empty = [Label("../a.mp4", "", "background", t, t + 0.9) for t in (3.1, 4.1, 5.1, 6.1)]
+    session.store.add_new([FIRST, *empty])
     tab = open_tab()
     tab.page.wait_for_selector("#accept-in-view")
     tab.press("n")
     assert "Suggested across" in tab.page.inner_text("#selection-text")
-    assert len(rows_of(project.labels_path)) == 2
+    assert len(rows_of(project.labels_path)) == 5
     tab.press("Enter")
-    name, *span = tab.saved()[2]
+    name, *span = tab.saved()[5]
     assert (name, sway.overlap(span, sway.EVENTS[2]) > 0.5) == ("across", True)
     assert float(tab.page.inner_text(".figure")) > 0.8
 
