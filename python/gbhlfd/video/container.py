@@ -78,7 +78,8 @@ def open_video(path: Path, name: str) -> Iterator[InputContainer]:
         if _first_bytes(path, name)[4:8] == b"ftyp":
             with suppress(UnusualError, OSError, av.FFmpegError):
                 file = stack.enter_context(path.open("rb"))
-                container = cast("InputContainer", LongMp4(file, name, open_copy))
+                long_file = stack.enter_context(closing(LongMp4(file, name, open_copy)))
+                container = cast("InputContainer", long_file)
         yield container or stack.enter_context(open_file(path, name))
 
 

@@ -61,6 +61,10 @@ class LongMp4:
         require(theirs == [_fields(p) for p in islice(self._read(self._tables), _COPIED_FRAMES)])
         self._packets = self._read(self._tables)
 
+    def close(self) -> None:
+        """The reader refers back to this object, which would keep both until Python collects."""
+        self._packets = iter(())
+
     def __getattr__(self, name: str) -> Any:
         if name not in ("duration", "format", "streams"):
             raise AttributeError(name)

@@ -25,6 +25,8 @@ _PROGRESSIVE = 1  # AV_FIELD_PROGRESSIVE. Unknown is 0, and the interlaced order
 # A stretch starts at a key frame, or after this many. A change of parity makes one step uneven.
 _STRETCH_FRAMES = 100
 _LEAST_SHARE_SAVED = 1 / 8
+# In frames saved. A video's first key frame is read, so keeping its parity changes no result.
+_WORTH_AN_UNEVEN_STEP = 10
 
 
 class Shortcuts(NamedTuple):
@@ -99,7 +101,10 @@ class QuickDecoding:
         order = sorted(range(len(stamps)), key=stamps.__getitem__)
         # A frame that is decoded after both its neighbours is seldom needed by any other.
         spare = [n for n in range(1, len(order) - 1) if order[n] > max(order[n - 1], order[n + 1])]
-        saved, parity = max((sum(n % 2 == parity for n in spare), parity) for parity in (0, 1))
+        counts = [sum(n % 2 == parity for n in spare) for parity in (0, 1)]
+        first = order.index(0) % 2
+        parity = first if counts[first] >= counts[1 - first] + _WORTH_AN_UNEVEN_STEP else 1 - first
+        saved = counts[parity]
         shown = sorted(stamps)
         steps = [later - earlier for earlier, later in pairwise(shown)]
         longest = 1.5 * statistics.median(steps)
