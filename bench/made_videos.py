@@ -1,5 +1,6 @@
 """Videos of any size and length, and models of any number of classes, made from the real clips."""
 
+from fractions import Fraction
 from functools import cache
 
 import av
@@ -28,6 +29,18 @@ def write_resized(path, size, count):
         for frame in frames:
             picture = av.VideoFrame.from_image(Image.fromarray(frame).resize(size))
             container.mux(stream.encode(picture))
+        container.mux(stream.encode(None))
+    return path
+
+
+def write_enlarged(path, frames, size, rate, codec, options):
+    with av.open(path, "w") as container:
+        stream = container.add_stream(codec, Fraction(rate).limit_denominator(1001), options)
+        stream.cctx.width, stream.cctx.height, stream.cctx.pix_fmt = *size, "yuv420p"
+        stream.cctx.thread_count = 1
+        for frame in frames:
+            picture = av.VideoFrame.from_ndarray(frame, format="rgb24")
+            container.mux(stream.encode(picture.reformat(*size, "yuv420p", threads=1)))
         container.mux(stream.encode(None))
     return path
 
