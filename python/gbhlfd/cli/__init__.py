@@ -4,9 +4,8 @@ import os
 import sys
 import traceback
 import warnings
-from collections.abc import Callable
 from contextlib import suppress
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -43,7 +42,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-_TASKS: dict[str, dict[Callable[..., None], str]] = {
+_TASKS: dict[str, dict[Any, str]] = {
     "Try it": {demo.demo: "Train, test and detect on synthetic video."},
     "Label recordings": {
         index.index: "Read recordings into a project.",
