@@ -1,4 +1,4 @@
-// Any bytes give a ModelError, or a model that runs and can be written again.
+// Any bytes give an Error, or a model that runs and can be written again.
 #include <cstdint>
 #include <cstring>
 #include <string>
@@ -9,7 +9,6 @@
 namespace {
 
 using gbhlfd::test::insist;
-using gbhlfd::test::trial;
 
 /// Mends the header's length and the checksum, so that a mutation gets past them.
 std::string mended(std::string bytes) {
@@ -28,13 +27,9 @@ void try_model(const std::string& bytes) {
         const auto model = gbhlfd::Model::from_memory(bytes.data(), bytes.size());
         insist(gbhlfd::read_archive(model.to_bytes()).metadata.count("recipe") == 1);
         if (gbhlfd::test::is_cheap(model.recipe())) {
-            const auto result = trial(gbhlfd::Recognizer(model), model.recipe());
-            insist(result.label == model.classes().at(result.class_index));
-            for (const gbhlfd::Segment& segment : trial(gbhlfd::Detector(model), model.recipe())) {
-                insist(segment.start <= segment.end);
-            }
+            gbhlfd::test::run_model(model);
         }
-    } catch (const gbhlfd::ModelError&) {  // NOLINT(bugprone-empty-catch)
+    } catch (const gbhlfd::Error&) {  // NOLINT(bugprone-empty-catch)
     }
 }
 
