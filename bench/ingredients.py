@@ -1,4 +1,4 @@
-"""What each ingredient adds to `balanced`, found by taking it away, and what cheaper settings lose.
+"""What each ingredient adds to a recipe, found by taking it away, and what cheaper settings lose.
 
 Only the training side of J-HMDB split 1 is used. The classifier is cross-validated in five folds
 of whole source videos; the codebooks, which see no labels, are learnt once from all of that side.
@@ -19,44 +19,51 @@ from gbhlfd.runtime.jobs import Jobs
 from gbhlfd.training.from_clips import training_set
 from gbhlfd.video import raw_frames
 
-BALANCED, FAST = Recipe("balanced"), Recipe("fast")
 # No setting turns these off.
 TEMPLATES = "Templates for either way"
 TIMED_CLIPS = 40
 
 
-def only_branch(name):
-    settings = BALANCED.settings
-    settings["branches"] = [branch for branch in settings["branches"] if branch["name"] == name]
+def with_coarse_branch(recipe):
+    settings = recipe.settings
+    coarse = {"name": "coarse", "short_side": 60, "flow": "lucas_kanade", "fields": ["mbh"]}
+    coarse |= {"grain": 2, "smallest_size": 12, "patches": 6000, "still_patches": False}
+    coarse |= {"dimensions": [32], "field_weights": [0.7]}
+    settings["branches"].append(settings["branches"][0] | coarse)
     return Recipe.from_json(json.dumps(settings))
 
 
+MAIN = Recipe(
+    "balanced",
+    fields="mbh,gbh,hof,hog",
+    field_weights=[1, 0.7, 0.7, 0.45],
+    patches=9000,
+    follow=False,
+    steady_light=False,
+)
+REFERENCE = with_coarse_branch(MAIN)
 CHANGES = {
-    "Nothing": BALANCED,
-    "Sampling only where things move": BALANCED.replace(motion_ratio=0, motion_floor=0),
-    "TV-L1 flow, for Lucas-Kanade": BALANCED.replace(flow="lucas_kanade"),
-    "The coarse branch": only_branch("main"),
-    "GBH, HOF and HOG beside MBH": BALANCED.replace(fields="mbh"),
-    "HOG alone": BALANCED.replace(**{"main.fields": "mbh,gbh,hof"}),
-    "The temperature": BALANCED.replace(temperature=1),
-    "Context": BALANCED.replace(context=False),
-    "Mirroring": BALANCED.replace(mirror=False),
-    TEMPLATES: BALANCED,
-    "Per-word normalisation": BALANCED.replace(word_norm=False),
-    "RootSIFT": BALANCED.replace(root_sift=False),
-    "Whitening": BALANCED.replace(whiten=False),
-    "Subtracting the camera's pan": BALANCED.replace(steady=False),
-    "All patch lengths but 8 and 16 frames": BALANCED.replace(lengths=[4, 8]),
-    "Ridge with rare classes lifted, for the SVM": BALANCED.replace(classifier="svm"),
+    "Nothing": REFERENCE,
+    "Sampling only where things move": REFERENCE.replace(motion_ratio=0, motion_floor=0),
+    "TV-L1 flow, for Lucas-Kanade": REFERENCE.replace(flow="lucas_kanade"),
+    "The coarse branch": MAIN,
+    "GBH, HOF and HOG beside MBH": REFERENCE.replace(fields="mbh"),
+    "HOG alone": REFERENCE.replace(**{"main.fields": "mbh,gbh,hof"}),
+    "The temperature": REFERENCE.replace(temperature=1),
+    "Context": REFERENCE.replace(context=False),
+    "Mirroring": REFERENCE.replace(mirror=False),
+    TEMPLATES: REFERENCE,
+    "Per-word normalisation": REFERENCE.replace(word_norm=False),
+    "RootSIFT": REFERENCE.replace(root_sift=False),
+    "Whitening": REFERENCE.replace(whiten=False),
+    "Subtracting the camera's pan": REFERENCE.replace(steady=False),
+    "All patch lengths but 8 and 16 frames": REFERENCE.replace(lengths=[4, 8]),
+    "Ridge with rare classes lifted, for the SVM": REFERENCE.replace(classifier="svm"),
 }
 CHEAPER = {
-    "`balanced`, `main.short_side=96`": BALANCED.replace(**{"main.short_side": 96}),
-    "`balanced`, `main.patches=6000`": BALANCED.replace(**{"main.patches": 6000}),
-    "`balanced`, `words=96`": BALANCED.replace(words=96),
-    "`fast`": FAST,
-    "`fast`, `short_side=64`, `smallest_size=12`": FAST.replace(short_side=64, smallest_size=12),
-    "`fast`, `patches=3000`": FAST.replace(patches=3000),
-    "`fast`, `words=64`": FAST.replace(words=64),
+    "`main.short_side=96`": REFERENCE.replace(**{"main.short_side": 96}),
+    "`main.patches=6000`": REFERENCE.replace(**{"main.patches": 6000}),
+    "`words=96`": REFERENCE.replace(words=96),
 }
 
 
