@@ -51,7 +51,8 @@ def screenshots():
         yield "report", page.screenshot(clip=top, full_page=True)
         yield "budgets", opened("budgets.html", "section:has(h2:text('Ethograms'))").screenshot()
         opened("wednesday.html", "video").evaluate(
-            "v => new Promise(done => { v.controls = false; v.onseeked = done; v.currentTime = 10; })"
+            "video => new Promise(onseeked => "
+            "Object.assign(video, {controls: false, onseeked, currentTime: 10}))"
         )
         yield "timeline", page.screenshot()
 

@@ -59,7 +59,7 @@ def follow(starting_files, tmp_path, monkeypatch):
         if "ffmpeg " in script and shutil.which("ffmpeg") is None:
             pytest.skip("ffmpeg is not installed")
 
-        monkeypatch.chdir(shutil.copytree(starting_files, tmp_path / page.stem))
+        monkeypatch.chdir(shutil.copytree(starting_files, tmp_path / page.name))
         for name in ("bench", "cpp"):
             Path(name).symlink_to(checkout / name)
         namespace = {"__name__": "__main__"}

@@ -76,7 +76,9 @@ FILES = {
     "dig_test_split1.txt": "v_dig_g01_c01.mp4 1\nv_dig_g03_c01.mp4 2\nabsent.mp4 0\n",
     "timeline.csv": "start,end,label,score,start_frame,end_frame,path,region,crop,watched\n"
     '1.0,2.5,dig,0.8,5,12,a.mp4,left,"0,0,8,8",0.0 to 9.0\n',
-    "timeline.json": json.dumps([EVENT, EVENT | {"path": None, "watched": [0, 9], "box": [1, 2, 3, 4]}]),
+    "timeline.json": json.dumps(
+        [EVENT, EVENT | {"path": None, "watched": [0, 9], "box": [1, 2, 3, 4]}]
+    ),
     "log.jsonl": "".join(
         json.dumps(line | {"source": "hall", "clock": f"2027-01-04T16:40:0{n}+01:00"}) + "\n"
         for n, line in enumerate(LOG)
