@@ -38,9 +38,8 @@ _RAISES = np.arange(0, 4.1, 0.5)
 _RAISE_COST = 0.01
 _RAISE_ALARMS = 0.75
 _MOST_TRIM = 1.0
-# The scores of a class with this many seconds are taken to vary twice as much, in variance, in new
-# recordings as those of a class with very many.
-_FEW_SECONDS = 100
+# Of the way from other windows' scores to a class's own. Nearer to either end, noise decides.
+_SHARE_BOUNDS = (0.2, 0.8)
 
 
 class ScoredRun(NamedTuple):
@@ -116,10 +115,10 @@ def _by_class(bouts: Iterable[tuple[float, float, int]], classes: int) -> list[F
 
 def _share_of_rise(bouts: list[Floats]) -> Floats:
     """Where some class is always on, the level between two lies further from the one that was seen
-    less, in proportion to sqrt(1 + 100 s / the time for which it was seen)."""
+    less, in proportion to 1 / sqrt(the time for which it was seen), as the error of a mean is."""
     own = np.array([np.diff(spans).sum() for spans in bouts])
-    spread, of_others = np.sqrt(1 + _FEW_SECONDS / np.maximum([own, own.sum() - own], 1))
-    return np.asarray(of_others / (spread + of_others))
+    seen, others_seen = np.sqrt(np.maximum([own, own.sum() - own], 1))
+    return np.asarray(np.clip(seen / (seen + others_seen), *_SHARE_BOUNDS))
 
 
 def _levels(runs: Iterable[ScoredRun], radii: list[int]) -> tuple[Floats, Floats, Flags]:
