@@ -21,7 +21,7 @@ sys.path.append(str(ROOT / "tests"))
 from doc_blocks import blocks_of, run_block, write_commands  # noqa: E402
 
 FRAME_SECONDS = (3.5, 8.5, 13.2, 18.3, 24.5, 27.5)
-WIDTH = 1160
+WIDTH = 1240
 
 
 def follow_tutorials():
@@ -40,7 +40,7 @@ def frames_in_a_row(video):
 def screenshots():
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport={"width": WIDTH, "height": 620})
+        page = browser.new_page(viewport={"width": WIDTH, "height": 640})
 
         def opened(name, selector):
             page.goto(Path(name).resolve().as_uri())
