@@ -82,7 +82,7 @@ TEST_CASE("a stream that is entered at a cut follows the subject as the whole do
     const Model model = random_model(small_preset("balanced"));
     for (const double rate : {25.0, 12.0, 40.0}) {
         CAPTURE(rate);
-        const auto frames = static_cast<int>(45 * rate);
+        const auto frames = static_cast<int>(48 * rate);
         const auto whole = blocks_from({}, model, frames, rate);
         CutFinder finder(model.window_plan());
         int cuts = 0;
