@@ -10,7 +10,7 @@ from gbhlfd import ActionClassifier, Clip, Recipe, describe
 from gbhlfd.inference import stages
 
 SIDE = 16
-RECIPE = Recipe("fast", short_side=60, smallest_size=12, sizes=4, grain=2, **sway.SETTINGS)
+RECIPE = Recipe("fast", short_side=60, smallest_size=12, **sway.SETTINGS)
 SMALLEST = 12
 
 
@@ -131,9 +131,8 @@ def test_a_faint_action_is_described_beside_a_vigorous_one():
 
 
 def test_a_slight_action_gets_more_patches_than_chance_gives_it():
-    recipe = Recipe("fast", smallest_size=18, sizes=4, grain=2, patches=4500)
-    assert share_beside_vigorous_action(recipe, 2, follow=False)[1] < 0.02
-    assert 0.11 < share_beside_vigorous_action(recipe, 2)[1] <= 0.5
+    assert share_beside_vigorous_action("fast", 2, follow=False)[1] < 0.02
+    assert 0.11 < share_beside_vigorous_action("fast", 2)[1] <= 0.5
 
 
 @pytest.mark.parametrize("side", [SIDE, 96])

@@ -75,7 +75,6 @@ def test_patches_and_their_middles_move_more_than_the_frame_and_carry_their_cont
 
 def test_sides_grow_by_the_root_of_two_and_small_ones_are_drawn_more_often(video):
     recipe = EVERY_FRAME.replace(motion_ratio=0, motion_floor=0, patches=40_000)
-    recipe = recipe.replace(smallest_size=18, grain=2)  # Fine enough that no two sides round alike.
     branch = recipe.branches[0]
     unit = branch["cells"] * branch["grain"]
     expected = np.round(branch["smallest_size"] * 2 ** (np.arange(branch["sizes"]) / 2) / unit)

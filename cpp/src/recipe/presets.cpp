@@ -65,7 +65,7 @@ Branch moving_patches(const std::string& name, FlowMethod flow, int short_side, 
     branch.steady = true;
     branch.steady_light = true;
     branch.pooling = Pooling::moving;
-    branch.grain = 4;
+    branch.grain = short_side < 120 ? 2 : 4;
     branch.smallest_size = short_side / 5;
     branch.lengths = {2, 4, 8, 12};
     branch.patches = patches;
@@ -109,12 +109,10 @@ Recipe ours(std::vector<Branch> branches, int words, int codebook_sample) {
 }
 
 Recipe fast() {
-    Branch coarse = moving_patches("coarse", FlowMethod::lucas_kanade, 80, 4000);
-    coarse.fields = {Field::mbh, Field::gbh, Field::hof, Field::outline};
-    coarse.field_weights = {1, 0.7, 0.8, 0.8};
-    coarse.smallest_size = 12;
-    coarse.sizes = 5;
+    Branch coarse = moving_patches("coarse", FlowMethod::lucas_kanade, 80, 4500);
+    coarse.smallest_size = 18;
     coarse.dimensions = {32};
+    coarse.field_weights = {1, 0.8};
     return ours({coarse}, 96, 30000);
 }
 
