@@ -143,7 +143,7 @@ void Fields::halve(Resampler& filter, const FieldPlanes& in, FieldPlanes& out) {
 
 const Plane& Fields::in_even_light(const Plane& frame) {
     if (!light_ || !bands_) {
-        return frame;
+        return frame;  // NOLINT(*-return-const-ref-from-parameter): it must not cost a copy.
     }
     const Plane& steadied = light_->steadied(previous_, frame);
     if (!light_->had_bands()) {
