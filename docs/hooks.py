@@ -12,9 +12,6 @@ FROM_ROOT = {"README.md": "index.md", "CHANGELOG.md": "changelog.md"}
 BELOW_THE_TOP = ("live.LiveSource", "synthetic", "output.timeline_files.write_timeline")
 LOCAL_LINK = re.compile(r"\[([^\]]+)\]\((?!\w+:|#)([^)#]+)([^)]*)\)")
 
-# The checkout's own help is shown, and the core need not be built for it.
-sys.path.insert(0, str(ROOT / "python"))
-
 
 def command_reference():
     from gbhlfd.cli import app
@@ -36,6 +33,8 @@ def python_reference():
 
 
 def on_files(files, config):
+    # The checkout's own help is shown, and the core need not be built for it.
+    sys.path.insert(0, str(ROOT / "python"))
     pages = {page: (ROOT / name).read_text(encoding="utf-8") for name, page in FROM_ROOT.items()}
     pages["command-reference.md"] = command_reference()
     pages["python-reference.md"] = python_reference()
