@@ -158,7 +158,7 @@ def naming_damage(file: Path) -> Iterator[None]:
         yield
     except DatasetError:
         raise
-    except (ValueError, KeyError, TypeError, EOFError) as error:
+    except (ValueError, LookupError, TypeError, EOFError, OverflowError, RuntimeError) as error:
         raise DatasetError(f"{file}: the file is damaged ({error})") from None
 
 
@@ -180,6 +180,9 @@ def _read_video(folder: Path, file: Path) -> ProjectVideo:
         if not re.fullmatch("[0-9a-f]+", record["key"]):
             raise ValueError("its key is not a hexadecimal number")
         width, height = record["size"]
+        numbers = width, height, record["duration"], record["frame_rate"], record["fps"] or 1
+        if not all(0 < number < 1e12 for number in numbers):
+            raise ValueError("its size, duration or rate is out of range")
         return ProjectVideo(
             path=path_in(folder, record["path"]),
             name=str(record["name"]),

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import zipfile
+import zlib
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -45,12 +46,18 @@ class Encoder:
             with naming_damage(path), path.open("rb") as file:
                 tensors = dict(np.load(file))
                 sums, sources, weights = (tensors.pop(f"sketch.{n}") for n in _SKETCH_ARRAYS)
-        except (OSError, zipfile.BadZipFile) as error:
+        except (OSError, zipfile.BadZipFile, zlib.error) as error:
             raise DatasetError(f"{path}: {getattr(error, 'strerror', error)}") from None
         with naming_damage(folder / SETTINGS_FILE):
             recipe = Recipe.from_json(json.dumps(settings["recipe"]), name=settings["preset"])
             windows = WindowVectors(Codebooks(recipe, tensors), WindowShape(**settings["window"]))
-            return cls(windows, Sketch(sums, sources, weights, **settings["sketch"]))
+            if not (0 < windows.shape.block_frames <= 1000 and 0 <= windows.shape.reach <= 32):
+                raise ValueError("its window is out of range")
+            if not all(type(number) is int for number in windows.shape) or not recipe.frame_rate:
+                raise ValueError("its window needs whole numbers and a frame rate")
+            sketch = Sketch(sums, sources, weights, **settings["sketch"])
+            sketch.check(windows.codebooks.vector_size)
+            return cls(windows, sketch)
 
     def save(self, folder: Path) -> None:
         """The settings come last, since they make the folder a project."""

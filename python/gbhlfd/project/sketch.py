@@ -53,6 +53,19 @@ class Sketch:
         sums = np.concatenate([even_sums, even_sums, even + odd_sums, even + odd_sums])
         return cls(sums, sources, weights * np.float32(0.5**0.5), even + odd, even)
 
+    def check(self, vector_size: int) -> None:
+        """Raises ValueError unless a sketch that was read from a file suits such vectors."""
+        if not (
+            type(self.even) is type(self.size) is int
+            and 0 < self.even <= self.size <= vector_size
+            and self.sums.shape == self.sources.shape == self.weights.shape == (self.sums.size,)
+            and self.sums.dtype.kind == self.sources.dtype.kind == "i"
+            and (self.sums.min(), self.sums.max()) == (0, self.size - 1)
+            and (self.sources.min(), self.sources.max()) == (0, vector_size - 1)
+            and (abs(self.weights) <= 1).all()
+        ):
+            raise ValueError("its sketch does not fit the arrays in the index")
+
     @cached_property
     def row_type(self) -> np.dtype[np.void]:
         """A sketch as it is stored: it is ``steps`` times ``scale``."""

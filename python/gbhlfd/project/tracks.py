@@ -34,6 +34,8 @@ STORED_BLOCK = np.dtype(
 )
 # As floats, these stay in the processor's cache.
 _ROWS_AT_ONCE = 64
+# Far more than any recipe gives.
+_LARGEST_SCALE = 1e4
 
 
 class DamagedIndexError(DatasetError):
@@ -89,6 +91,7 @@ class Track:
             for place, number in enumerate(numbers.tolist()):
                 file.seek(number * rows.itemsize)
                 file.readinto(rows[place : place + 1].view(np.uint8))  # type: ignore[attr-defined]
+        self._check_scales(rows["scale"])
         return sketches_of(rows)
 
     def products(self, weights: Floats) -> Floats:
@@ -101,6 +104,7 @@ class Track:
         with self._opened(1) as file:
             for first in range(0, count, _ROWS_AT_ONCE):
                 read = file.readinto(rows.view(np.uint8)) // rows.itemsize  # type: ignore[attr-defined]
+                self._check_scales(scales[:read])
                 floats[:read] = steps[:read]
                 products[first : first + read] = floats[:read] @ weights * scales[:read]
         return products
@@ -127,6 +131,11 @@ class Track:
     @property
     def _files(self) -> tuple[Path, Path]:
         return track_files(self.folder, self.video.key, self.number)
+
+    def _check_scales(self, scales: Floats) -> None:
+        if not ((scales > 0) & (scales < _LARGEST_SCALE)).all():
+            remedy = "take it out with `index --forget`, and index it again"
+            raise DamagedIndexError(f"{self.video.path}: its index is damaged; {remedy}")
 
     @contextmanager
     def _opened(self, which: int) -> Iterator[BinaryIO]:
