@@ -115,10 +115,10 @@ def print_segments(timeline: Timeline) -> None:
 
 
 def _print(videos: list[SearchedVideo], as_json: bool, *, with_names: bool) -> None:
-    from gbhlfd.output.tables import segment_record
+    from gbhlfd.output.tables import event_records
 
     if as_json:
-        print_json([segment_record(s) for video in videos for s in video.segments])
+        print_json(list(event_records(videos)))
         return
     for video in videos:
         if with_names:

@@ -56,13 +56,13 @@ NetworkFolder = Annotated[
     Option("--appearance", metavar="DIR", help="Where the model's pretrained network is now."),
 ]
 JobCount = Annotated[
-    int, Option("--jobs", "-j", metavar="N", help="Videos at once; -1 is every core.")
+    int, Option("--jobs", "-j", metavar="N", help="How many cores to use; -1 is all.")
 ]
 Cluster = Annotated[
     str | None, Option(metavar="ADDRESS", help="A Dask scheduler whose workers share the files.")
 ]
 Videos = Annotated[
-    Path | None, Option(metavar="DIR", help="The folder that the names in DATA are relative to.")
+    Path | None, Option(metavar="DIR", help="The folder of the videos that the labels name.")
 ]
 Tiers = Annotated[
     list[str] | None,

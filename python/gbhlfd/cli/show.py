@@ -29,7 +29,7 @@ def show(
         Path | None, Option("--model", metavar="MODEL", help="Show what this model goes by.")
     ] = None,
     label: Annotated[
-        str | None, Option(metavar="NAME", help="The label to explain; the likeliest by default.")
+        str | None, Option(metavar="LABEL", help="The label to explain; the likeliest by default.")
     ] = None,
     flow: Annotated[
         str | None, Option(metavar="METHOD", help="The optical flow; farneback by default.")

@@ -37,7 +37,7 @@ def tuning_from(
     bridge_gaps: Sequence[str] | None,
 ) -> tuple[float, Callable[[Model], Model]]:
     """The threshold that classes share, and a function that applies the rest to a model."""
-    from gbhlfd.inference.tuning import tuned
+    from gbhlfd.inference.tuning import tuned, with_shared_threshold
     from gbhlfd.timeline import DEFAULT_THRESHOLD
 
     threshold, own_thresholds = _parsed(thresholds, _score)
@@ -45,6 +45,7 @@ def tuning_from(
     bridge_gap, own_gaps = _parsed(bridge_gaps, _seconds)
 
     def tune(model: Model) -> Model:
+        model = model if threshold is None else with_shared_threshold(model)
         model = tuned(model, least_bout=least_bout, bridge_gap=bridge_gap)
         return tuned(model, threshold=own_thresholds, least_bout=own_bouts, bridge_gap=own_gaps)
 

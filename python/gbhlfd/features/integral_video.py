@@ -16,7 +16,8 @@ class IntegralVideo:
     vote is rounded to about ``bound * largest_box / 2**31``.
 
     Args:
-        width, height: The size of each field.
+        width: Of each field, in pixels.
+        height: Of each field, in pixels.
         history: How many fields back a box may reach.
         bound: The greatest length of a vector. Longer ones count as this long.
         largest_box: The most pixels x fields that a box will have, if less than all that is kept.

@@ -38,6 +38,14 @@ def tuned(
     return model.with_metadata(segment_rules=text)
 
 
+def with_shared_threshold(model: Model) -> Model:
+    """Without the thresholds that its classes were given."""
+    rules = json.loads(model.core.segment_rules().to_json())
+    for own in rules["classes"]:
+        own.pop("threshold", None)
+    return model.with_metadata(segment_rules=json.dumps(rules))
+
+
 def _by_index(model: Model, given: PerClass) -> list[tuple[int, float]]:
     if not isinstance(given, Mapping):
         return [] if given is None else [(n, float(given)) for n in range(len(model.classes))]

@@ -16,7 +16,7 @@ from gbhlfd.labels.folders import entries, is_video_file, read_class_folders, su
 from gbhlfd.labels.frame_columns import is_frame_table
 from gbhlfd.labels.frame_table import read_frame_table
 from gbhlfd.labels.mmaction import is_list, read_list, read_list_pairs
-from gbhlfd.labels.project_folder import is_project
+from gbhlfd.labels.project_folder import LABELS_FILE, is_project
 from gbhlfd.labels.project_rows import read_project
 from gbhlfd.labels.reading import Reading
 from gbhlfd.labels.sheet import has_labels, has_paths, is_sheet, read_sheets
@@ -30,6 +30,9 @@ _PROJECT_FOLDERS = ("DATA", "csv/targets_inserted", "project_folder/csv/targets_
 
 
 def read_file(path: Path, reading: Reading) -> list[Dataset]:
+    # As a plain sheet, the time that nobody has watched would be learnt as background.
+    if path.name == LABELS_FILE and is_project(path.parent):
+        return read_folder(path.parent, reading)
     if (number := split_number(path)) is not None:
         return read_official_splits(path.parent, reading.videos, only=number)
     return [Dataset(path.name, tuple(_samples_in_file(path, reading)))]

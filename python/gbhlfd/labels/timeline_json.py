@@ -27,6 +27,8 @@ def read_timeline_json(path: Path, videos: Path | None) -> list[Sample]:
         origin = f"{path.name}, event {number}"
         if not _is_event(event):
             raise DatasetError(f"{origin}: it needs a label, a start and a later end in seconds")
+        if (watched := event.get("watched")) is not None and not _is_range(watched):
+            raise DatasetError(f"{origin}: `watched` must be a start and a later end in seconds")
         name, region = str(event.get("path") or ""), str(event.get("region") or "")
         # A stream's address names it, though it is no file.
         video = Path(name) if "://" in name else name and locator.find(origin, name)
@@ -37,6 +39,7 @@ def read_timeline_json(path: Path, videos: Path | None) -> list[Sample]:
                 start=event["start"],
                 end=event["end"],
                 origin=origin,
+                watched=watched and tuple(watched),
                 region=region or None,
             )
         )
@@ -54,8 +57,11 @@ def without_events(timeline: Path, videos: Path | None) -> Sample:
 def _is_event(event: Any) -> bool:
     if not isinstance(event, dict) or event.get("label") in (None, ""):
         return False
-    times = [event.get("start"), event.get("end")]
+    return _is_range([event.get("start"), event.get("end")])
+
+
+def _is_range(times: Any) -> bool:
+    is_pair = isinstance(times, list) and len(times) == 2
     return (
-        all(type(time) in (int, float) for time in times)
-        and 0 <= event["start"] < event["end"] < 1e12
+        is_pair and all(type(t) in (int, float) for t in times) and 0 <= times[0] < times[1] < 1e12
     )

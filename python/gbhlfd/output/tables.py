@@ -39,10 +39,20 @@ def segment_record(segment: Segment) -> dict[str, object]:
     }
 
 
+def event_records(videos: Sequence[SearchedVideo]) -> Iterator[dict[str, object]]:
+    """If only part of a video was searched, each of its events says which."""
+    for searched in videos:
+        watched = {"watched": _searched_range(searched)} if searched.is_partial else {}
+        yield from ({**segment_record(segment), **watched} for segment in searched.segments)
+
+
+def _searched_range(searched: SearchedVideo) -> list[float]:
+    return [round(float(time), _DECIMALS) for time in (searched.start, searched.end)]
+
+
 def write_json(videos: Sequence[SearchedVideo], path: Path) -> None:
-    records = [segment_record(segment) for searched in videos for segment in searched.segments]
     with replacing_text(path) as file:
-        json.dump(records, file, indent=2)
+        json.dump(list(event_records(videos)), file, indent=2)
         file.write("\n")
 
 
@@ -61,7 +71,7 @@ def write_sheet(videos: Sequence[SearchedVideo], path: Path) -> None:
 
 def _sheet_rows(searched: SearchedVideo, sheet: Path) -> Iterator[Mapping[str, object]]:
     name = searched.path_from(sheet)
-    start, end = (round(float(time), _DECIMALS) for time in (searched.start, searched.end))
+    start, end = _searched_range(searched)
     watched = {"watched": f"{start} to {end}"} if searched.is_partial else {}
     quiet = {"start": start, "end": end, "label": BACKGROUND} if searched.is_partial else {}
     places = {
