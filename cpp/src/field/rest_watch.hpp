@@ -17,7 +17,7 @@ class RestWatch {
     /// Working frames after which nothing earlier is remembered.
     static constexpr int memory = longest_comparison + 2 * frames_before_rest;
 
-    explicit RestWatch(bool steady_light) : watch_(steady_light, faintest_change) {}
+    explicit RestWatch(bool steady_light) : watch_(steady_light, least_stir) {}
 
     void start(const Plane& frame, Tick tick) {
         watch_.start(frame);
@@ -36,7 +36,7 @@ class RestWatch {
     [[nodiscard]] bool rests() const { return seen_at_ - stirred_at_ > frames_before_rest; }
 
   private:
-    static constexpr float faintest_change = 1.5F;
+    static constexpr float least_stir = 1.5F;
 
     SteadyWatch watch_;
     std::int64_t stirred_at_ = 0;

@@ -8,7 +8,7 @@
 
 // With c for a cell's change and s for its speed against the camera, a frame's evidence is
 //
-//     max(0, c - max(least_change, median c)) * clamp(s - max(least_speed, 2 median s), 0, 1)
+//     max(0, c - max(faintest_change, median c)) * clamp(s - max(least_speed, 2 median s), 0, 1)
 //
 // Change is sharp, but also comes from the camera and the light. Flow tells those apart, but
 // spreads over plain surroundings. Without a flow, the change must pass twice its median.
@@ -16,7 +16,7 @@ namespace gbhlfd {
 namespace {
 
 constexpr int box_lines = 30;
-constexpr float least_change = 2;
+constexpr float faintest_change = 2;
 /// Speeds are in these units: short sides per frame.
 constexpr float unit_speed = 1.F / 240;
 constexpr float least_speed = 0.1F;
@@ -72,7 +72,8 @@ void BoxFinder::add(const Plane& grey, const Region& view, const Fields* fields)
     if (has_flow) {
         measure_speed(flow);
     }
-    const float usual_change = std::max(least_change, (has_flow ? 1.F : 2.F) * grid_median(change));
+    const float usual_change =
+        std::max(faintest_change, (has_flow ? 1.F : 2.F) * grid_median(change));
     const float usual_speed = std::max(least_speed, 2 * grid_median(speed_));
     for (int y = 0; y < change.height(); ++y) {
         float* evidence = blobs_.row(y);
