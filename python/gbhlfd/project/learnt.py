@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from gbhlfd.labels.project_folder import ProjectVideo
 
 # Of the score of a lone bout that was learnt by heart, another bout gets about this share.
-_CARRIED_OVER = 0.4
+_CARRIED_OVER = 0.3
 # The log-odds of a usual bout. Those of usual time without it are the same, negated.
 _USUAL_LOG_ODDS = 4.0
 _MOST_REACH = 7
