@@ -34,8 +34,9 @@ STORED_BLOCK = np.dtype(
 )
 # As floats, these stay in the processor's cache.
 _ROWS_AT_ONCE = 64
-# Far more than any recipe gives.
+# Far more than any recipe or video gives.
 _LARGEST_SCALE = 1e4
+_LATEST_TIME = 1e10
 
 
 class DamagedIndexError(DatasetError):
@@ -79,7 +80,9 @@ class Track:
     @cached_property
     def blocks(self) -> NDArray[np.void]:
         with self._opened(0) as file:
-            return np.fromfile(file, STORED_BLOCK)
+            blocks = np.fromfile(file, STORED_BLOCK)
+        self._require(all((abs(blocks[edge]) < _LATEST_TIME).all() for edge in ("start", "end")))
+        return blocks
 
     def between(self, start: float, end: float) -> slice:
         """The blocks that lie mostly in this time, or else the one at its middle."""
@@ -133,7 +136,10 @@ class Track:
         return track_files(self.folder, self.video.key, self.number)
 
     def _check_scales(self, scales: Floats) -> None:
-        if not ((scales > 0) & (scales < _LARGEST_SCALE)).all():
+        self._require(bool(((scales > 0) & (scales < _LARGEST_SCALE)).all()))
+
+    def _require(self, is_sound: bool) -> None:
+        if not is_sound:
             remedy = "take it out with `index --forget`, and index it again"
             raise DamagedIndexError(f"{self.video.path}: its index is damaged; {remedy}")
 
