@@ -19,6 +19,8 @@ from gbhlfd.video import RawFrame, raw_frames
 _POLL_SECONDS = 0.5
 # More sources than these push each other out of the processor's cache between two frames.
 _FEW_SOURCES, _BATCH_SECONDS = 8, 0.2
+# For an alarm, a late frame is better than a lost one.
+_MOST_LAG = 2.0
 
 
 class Watcher:
@@ -42,6 +44,7 @@ class Watcher:
         self._live = LiveSource(
             source.address,
             timeout=timeout,
+            max_lag=_MOST_LAG,
             on_loss=self._lose,
             like_camera=True,
             batch=_BATCH_SECONDS if sources > _FEW_SOURCES else 0,
