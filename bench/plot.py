@@ -35,6 +35,9 @@ def main():
     axes = figure.subplots()
     for kind, colour in COLOURS.items():
         rows = [row for row in systems if row["Kind"] == kind and "J-HMDB" in row]
+        if not rows:
+            continue
+        rows.sort(key=lambda row: number(row["Decodes"]))
         points = [(number(row["Decodes"]), number(row["J-HMDB"])) for row in rows]
         axes.plot(
             *np.reshape(points, (-1, 2)).T,
