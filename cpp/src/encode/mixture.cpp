@@ -14,8 +14,6 @@ using simd::elements;
 using simd::padded;
 
 constexpr double two_pi = 6.283185307179586;
-/// The distance of the words that only pad the last vector.
-constexpr float unreachable = 1e36F;
 constexpr std::int64_t descriptors_per_carry = 16384;
 
 }  // namespace
@@ -93,11 +91,9 @@ Mixture::Mixture(int words, int dimensions, const float* weights, const float* m
       encoding_(variances == nullptr ? Encoding::vlad : Encoding::fisher),
       softness_(softness),
       weights_(words, 1),
-      scale_columns_(dimensions, words),
-      shift_columns_(dimensions, words),
       scale_rows_(elements(padded(words), padded(dimensions))),
-      shift_rows_(scale_rows_.size()),
-      offsets_(padded(words), unreachable) {
+      shift_rows_(scale_rows_.size()) {
+    std::vector<float> offsets(words);
     for (int word = 0; word < words; ++word) {
         double offset = 0;
         if (weights != nullptr) {
@@ -112,12 +108,13 @@ Mixture::Mixture(int words, int dimensions, const float* weights, const float* m
             }
             const auto scale = static_cast<float>(1 / std::sqrt(variance));
             const std::size_t in_row = elements(word, padded(dimensions)) + axis;
-            scale_rows_[in_row] = scale_columns_.at(axis, word) = scale;
-            shift_rows_[in_row] = shift_columns_.at(axis, word) = -means[at] * scale;
+            scale_rows_[in_row] = scale;
+            shift_rows_[in_row] = -means[at] * scale;
             offset += variances == nullptr ? 0 : std::log(two_pi * variance);
         }
-        offsets_[word] = static_cast<float>(offset);
+        offsets[word] = static_cast<float>(offset);
     }
+    distances_ = WordDistances({scale_rows_.data(), shift_rows_.data(), dimensions}, offsets);
 }
 
 void Mixture::reserve(Scratch& scratch) const {
@@ -132,8 +129,7 @@ void Mixture::accumulate(simd::RowsView rows, Scratch& scratch, Statistics& stat
     const auto& kernels = simd::kernels().encode;
     float* distances = scratch.distances.data();
     simd::Assignment* assignments = scratch.assignments.data();
-    kernels.distances(rows, scale_columns_.view(), shift_columns_.view().data, offsets_.data(),
-                      distances);
+    distances_.measure(rows, distances);
     int count = rows.count;
     const bool soft = encoding_ == Encoding::fisher;
     if (soft) {

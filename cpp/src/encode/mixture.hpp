@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "encode/panels.hpp"
+#include "encode/word_distances.hpp"
 #include "gbhlfd/recipe.hpp"
 
 namespace gbhlfd {
@@ -95,13 +95,10 @@ class Mixture {
     Encoding encoding_;
     simd::Softness softness_;
     std::vector<float> weights_;
-    /// z = x * scale + shift, once with a column per word and once with a row per word.
-    Panels scale_columns_;
-    Panels shift_columns_;
+    /// z = x * scale + shift, with a row per word.
     simd::Aligned<float> scale_rows_;
     simd::Aligned<float> shift_rows_;
-    /// -2 log(weight x the density at the mean).
-    simd::Aligned<float> offsets_;
+    WordDistances distances_;
 };
 
 }  // namespace gbhlfd

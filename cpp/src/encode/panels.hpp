@@ -8,6 +8,7 @@ namespace gbhlfd {
 /// A matrix in the layout of simd::PanelsView. It starts at zero.
 class Panels {
   public:
+    Panels() = default;
     Panels(int inputs, int columns)
         : inputs_(inputs),
           panels_(simd::padded(columns) / simd::widest),
@@ -20,8 +21,8 @@ class Panels {
     [[nodiscard]] simd::PanelsView view() const { return {values_.data(), inputs_, panels_}; }
 
   private:
-    int inputs_;
-    int panels_;
+    int inputs_ = 0;
+    int panels_ = 0;
     simd::Aligned<float> values_;
 };
 

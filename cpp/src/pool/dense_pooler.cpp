@@ -5,7 +5,7 @@
 #include <cmath>
 #include <utility>
 
-#include "pool/vote_sums.hpp"
+#include "pool/voter.hpp"
 #include "simd/dispatch.hpp"
 
 namespace gbhlfd {
@@ -32,14 +32,17 @@ class DensePooler : public Pooler {
         : branch_(branch),
           channels_(std::move(channels)),
           block_frames_(branch.lengths.front() / branch.time_cells),
-          tent_(tents(size.width, branch.block_size, bins, simd::padded(size.width)),
+          sums_stride_(simd::padded(size.width)),
+          tent_(tents(size.width, branch.block_size, bins, sums_stride_),
                 tents(size.height, branch.block_size, 1, size.height)),
           votes_(tent_.input_size()) {
         for (const ChannelSpec& spec : channels_.specs) {
             auto& sources = sources_.emplace_back();
             for (const Field component : components_of(spec.field)) {
-                sources.push_back({component, VoteSums(size, 1, bound_of(component), block_frames_),
-                                   std::vector(branch.time_cells, Plane(tent_.output_size()))});
+                sources.push_back(
+                    {component, Voter(bound_of(component), block_frames_),
+                     simd::Aligned<std::uint32_t>(simd::elements(size.height, bins, sums_stride_)),
+                     std::vector(branch.time_cells, Plane(tent_.output_size()))});
             }
             rows_.resize(
                 std::max(rows_.size(), simd::elements(batch_rows, spec.descriptor_values)));
@@ -50,7 +53,7 @@ class DensePooler : public Pooler {
         for (auto& sources : sources_) {
             for (Source& source : sources) {
                 if (run_ % block_frames_ != 0) {
-                    simd::kernels().pool.drain(source.sums.view(), votes_);
+                    simd::kernels().vote.drain(sums_of(source), votes_);
                 }
             }
         }
@@ -62,11 +65,13 @@ class DensePooler : public Pooler {
         const bool block_ends = ++run_ % block_frames_ == 0;
         for (std::size_t channel = 0; channel < sources_.size(); ++channel) {
             for (Source& source : sources_[channel]) {
-                source.sums.add(fields.planes(source.component, 0), fields.weights(0));
+                simd::kernels().vote.vote(
+                    source.voter.ballot(fields.planes(source.component, 0), fields.weights(0)),
+                    sums_of(source));
                 if (block_ends) {
                     std::rotate(source.blocks.begin(), source.blocks.begin() + 1,
                                 source.blocks.end());
-                    simd::kernels().pool.drain(source.sums.view(), votes_);
+                    simd::kernels().vote.drain(sums_of(source), votes_);
                     tent_.apply(votes_, source.blocks.back());
                 }
             }
@@ -79,10 +84,15 @@ class DensePooler : public Pooler {
   private:
     struct Source {
         Field component;
-        VoteSums sums;
+        Voter voter;
+        simd::Aligned<std::uint32_t> sums;
         /// The last few blocks in time, oldest first, each laid out [y][x][bin].
         std::vector<Plane> blocks;
     };
+
+    [[nodiscard]] simd::SumsView sums_of(Source& source) const {
+        return {source.sums.data(), sums_stride_};
+    }
 
     void gather(int channel, int x, int y, float* out) const {
         for (const Source& source : sources_[channel]) {
@@ -127,6 +137,7 @@ class DensePooler : public Pooler {
     Branch branch_;
     BranchChannels channels_;
     int block_frames_;
+    int sums_stride_;
     Resampler tent_;
     Plane votes_;
     std::vector<std::vector<Source>> sources_;

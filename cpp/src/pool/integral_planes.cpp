@@ -1,5 +1,7 @@
 #include "pool/integral_planes.hpp"
 
+#include <algorithm>
+
 #include "pool/stream_memory.hpp"
 #include "simd/dispatch.hpp"
 
@@ -15,19 +17,31 @@ std::size_t IntegralPlanes::checked_length(Size size, int grain, int kept) {
 
 IntegralPlanes::IntegralPlanes(Size size, int grain, int kept, float bound,
                                std::int64_t largest_box)
-    : kept_(kept),
+    : grain_(grain),
+      kept_(kept),
       row_stride_(std::ptrdiff_t{size.width / grain + 1} * simd::bins),
       plane_stride_(row_stride_ * (size.height / grain + 1)),
       nodes_(checked_length(size, grain, kept)),
-      sums_(size, grain, bound, largest_box) {}
+      above_(row_stride_),
+      voter_(bound, largest_box) {}
+
+void IntegralPlanes::add(const FieldPlanes& field, const Plane& weights) {
+    const int latest = equal_planes_ == 0 ? newest_ + 1 : newest_;
+    simd::kernels().vote.integrate(
+        voter_.ballot(field, weights),
+        {plane(latest), plane(newest_ + 1), above_.data(), row_stride_, grain_});
+    equal_planes_ = 0;
+}
 
 void IntegralPlanes::take_plane() {
     if (equal_planes_ == kept_) {
         return;
     }
+    if (equal_planes_ > 0) {
+        std::copy_n(plane(newest_), plane_stride_, plane(newest_ + 1));
+    }
     ++equal_planes_;
     newest_ = (newest_ + 1) % kept_;
-    simd::kernels().pool.integrate(sums_.view(), nodes_.data() + newest_ * plane_stride_);
 }
 
 }  // namespace gbhlfd

@@ -3,21 +3,20 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "pool/vote_sums.hpp"
+#include "pool/voter.hpp"
+#include "simd/aligned.hpp"
 
 namespace gbhlfd {
 
-/// A streaming integral video. Votes are summed over time at every field, but over space only when
-/// a plane is taken, and only the last few planes are kept. A node stands every `grain` pixels.
+/// A streaming integral video: each plane has the votes so far, summed above and left of each node.
+/// Only the last few planes are kept. A node stands every `grain` pixels.
 class IntegralPlanes {
   public:
     IntegralPlanes(Size size, int grain, int kept, float bound, std::int64_t largest_box);
 
-    void add(const FieldPlanes& field, const Plane& weights) {
-        sums_.add(field, weights);
-        equal_planes_ = 0;
-    }
-    /// Integrates all that was added so far. The result has age 0, and the others grow older.
+    /// The oldest plane cannot be read again until the next one is taken.
+    void add(const FieldPlanes& field, const Plane& weights);
+    /// Makes a plane of all that was added so far. It has age 0, and the others grow older.
     void take_plane();
 
     /// The eight bins at a node of a kept plane.
@@ -28,19 +27,23 @@ class IntegralPlanes {
     }
     [[nodiscard]] std::ptrdiff_t row_stride() const { return row_stride_; }
     [[nodiscard]] int kept() const { return kept_; }
-    [[nodiscard]] float scale() const { return sums_.scale(); }
+    [[nodiscard]] float scale() const { return voter_.scale(); }
 
   private:
     static std::size_t checked_length(Size size, int grain, int kept);
 
+    [[nodiscard]] std::uint32_t* plane(int slot) { return &nodes_[slot % kept_ * plane_stride_]; }
+
+    int grain_;
     int kept_;
     int newest_ = 0;
     /// How many were taken since anything was added.
-    int equal_planes_ = 0;
+    int equal_planes_ = 1;
     std::ptrdiff_t row_stride_;
     std::ptrdiff_t plane_stride_;
     simd::Aligned<std::uint32_t> nodes_;
-    VoteSums sums_;
+    simd::Aligned<std::uint32_t> above_;
+    Voter voter_;
 };
 
 }  // namespace gbhlfd

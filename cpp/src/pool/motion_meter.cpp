@@ -28,7 +28,7 @@ void MotionMeter::take_plane() {
     auto& newest = totals_.front();
     std::fill(newest.begin(), newest.end(), 0);
     for (const IntegralPlanes* component : components_) {
-        simd::kernels().pool.add_node_totals(component->node(0, 0, 0),
+        simd::kernels().vote.add_node_totals(component->node(0, 0, 0),
                                              static_cast<int>(newest.size()), newest.data());
     }
 }

@@ -7,15 +7,16 @@
 #include "gbhlfd/errors.hpp"
 
 // Declares the tables that the kernel sources define in one level's namespace, and gathers them.
-#define GBHLFD_DECLARE_LEVEL(level)                                         \
-    namespace level {                                                       \
-    extern const ImageKernels image_kernels;                                \
-    extern const FlowKernels flow_kernels;                                  \
-    extern const SaliencyKernels saliency_kernels;                          \
-    extern const PoolKernels pool_kernels;                                  \
-    extern const EncodeKernels encode_kernels;                              \
-    constexpr Kernels all{#level,           image_kernels, flow_kernels,    \
-                          saliency_kernels, pool_kernels,  encode_kernels}; \
+#define GBHLFD_DECLARE_LEVEL(level)                                                     \
+    namespace level {                                                                   \
+    extern const ImageKernels image_kernels;                                            \
+    extern const FlowKernels flow_kernels;                                              \
+    extern const SaliencyKernels saliency_kernels;                                      \
+    extern const VoteKernels vote_kernels;                                              \
+    extern const PoolKernels pool_kernels;                                              \
+    extern const EncodeKernels encode_kernels;                                          \
+    constexpr Kernels all{#level,       image_kernels, flow_kernels,  saliency_kernels, \
+                          vote_kernels, pool_kernels,  encode_kernels};                 \
     }
 
 namespace gbhlfd::simd {

@@ -7,6 +7,7 @@
 #include "simd/image_kernels.hpp"
 #include "simd/pool_kernels.hpp"
 #include "simd/saliency_kernels.hpp"
+#include "simd/vote_kernels.hpp"
 
 namespace gbhlfd::simd {
 
@@ -16,6 +17,7 @@ struct Kernels {
     const ImageKernels& image;
     const FlowKernels& flow;
     const SaliencyKernels& saliency;
+    const VoteKernels& vote;
     const PoolKernels& pool;
     const EncodeKernels& encode;
 };

@@ -20,6 +20,12 @@ struct PanelsView {
     int panels;
 };
 
+/// Rows of results, with room for whole panels. Each starts on a vector boundary.
+struct TableView {
+    float* data;
+    std::ptrdiff_t stride;
+};
+
 /// One descriptor's share in one word.
 struct Assignment {
     int row;
@@ -48,9 +54,11 @@ struct MomentsView {
 struct EncodeKernels {
     /// out = rows x matrix + bias. Rows of `out` have whole panels, and start on a vector boundary.
     void (*project)(RowsView rows, PanelsView matrix, const float* bias, float* out);
-    /// out = bias + sum over inputs of (x * scale + shift)^2, laid out as for `project`.
+    /// out = bias + sum over inputs of (x * scale + shift)^2.
     void (*distances)(RowsView rows, PanelsView scale, const float* shift, const float* bias,
-                      float* out);
+                      TableView out);
+    /// The table has twice the matrix's columns: second half = first half + rows[:, axes] x matrix.
+    void (*extend_to_twins)(RowsView rows, const int* axes, PanelsView matrix, TableView table);
     /// Turns rows of -2 log(weight x density) into posteriors, and returns how many it kept. Adds
     /// the rows' log-likelihood to `log_likelihood` unless that is null.
     int (*soft_assign)(float* distances, int rows, int words, Softness softness, Assignment* out,

@@ -3,21 +3,11 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "simd/views.hpp"
+#include "simd/vote_kernels.hpp"
 
 namespace gbhlfd::simd {
 
-constexpr int bins = 8;
 constexpr int dodecahedron_faces = 12;
-
-/// Running fixed-point sums, which wrap. Each band of `grain` rows has one padded row per bin.
-struct SumsView {
-    std::uint32_t* data;
-    std::ptrdiff_t stride;
-    int width;
-    int bands;
-    int grain;
-};
 
 /// The part model's cells along one axis: 2, 4 or 8 in space. Cells that share an edge share its
 /// corners.
@@ -44,25 +34,12 @@ struct Grid {
 };
 
 struct PoolKernels {
-    /// Splits each vector's length, at most `bound`, between the two nearest of eight directions,
-    /// and adds it times `scale` and times its weight. `weights.data` may be null.
-    void (*vote)(PlaneView along_x, PlaneView along_y, PlaneView weights, float bound, float scale,
-                 SumsView sums);
-    /// Adds signed values times `scale` and their weights to one bin.
-    void (*add_to_bin)(PlaneView values, PlaneView weights, float scale, int bin, SumsView sums);
-    /// Writes the integral plane: (bands + 1) rows of (width / grain + 1) nodes of eight bins. The
-    /// first row and column are left alone, and must be zero.
-    void (*integrate)(SumsView sums, std::uint32_t* nodes);
     /// Writes each cell's eight sums. `planes` has the patch's origin at each of its time edges.
     void (*pool_cells)(const std::uint32_t* const* planes, std::ptrdiff_t row_stride,
                        const CellAxis& space_x, const CellAxis& space_y, const CellAxis& time,
                        float* out);
     /// The same for a plain grid, in the order [time][y][x][bin].
     void (*pool_grid)(const std::uint32_t* const* planes, Grid grid, float* out);
-    /// Adds each node's sum over its bins to its total. Both arrays are padded to whole vectors.
-    void (*add_node_totals)(const std::uint32_t* nodes, int count, std::uint32_t* totals);
-    /// Writes the sums (grain 1) as floats, `bins` rows of the plane side by side, and clears them.
-    void (*drain)(SumsView sums, PlaneView out);
     /// Adds the HOG3D votes of one gradient (x, y, t), times `gain`, to twelve bins.
     void (*vote_dodecahedron)(const float* gradient, float gain, float* histogram);
     /// Both work in place on a multiple of eight values, leave zeros alone and return the norm.

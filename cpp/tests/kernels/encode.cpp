@@ -1,3 +1,4 @@
+#include <array>
 #include <vector>
 
 #include "kernels/harness.hpp"
@@ -17,7 +18,8 @@ TEST_CASE("project and distances run over panels") {
         Aligned<float> products(elements(size.height, columns));
         Aligned<float> distances(products.size());
         kernels.encode.project(rows, panels, bias.data(), products.data());
-        kernels.encode.distances(rows, panels, shift.data(), bias.data(), distances.data());
+        kernels.encode.distances(rows, panels, shift.data(), bias.data(),
+                                 {distances.data(), columns});
         each_pixel({columns, size.height}, [&](int column, int row) {
             double product = bias[column];
             double distance = bias[column];
@@ -30,6 +32,32 @@ TEST_CASE("project and distances run over panels") {
             }
             check_near(products[row * columns + column], product, 1e-5);
             check_near(distances[row * columns + column], distance, 1e-5);
+        });
+    });
+}
+
+TEST_CASE("extend_to_twins adds a product over some axes to the first half") {
+    at_each_level([](const Kernels& kernels, Size size, Noise& noise) {
+        const std::array axes{4, 0, 3};
+        constexpr int inputs = 5;
+        const int half = padded(size.width);
+        const auto x = noise.values(elements(size.height, inputs), -2, 2);
+        const auto matrix = noise.values(elements(axes.size(), half), -1, 1);
+        const auto given = noise.values(elements(size.height, 2, half), 0, 9);
+        auto table = given;
+        kernels.encode.extend_to_twins({x.data(), inputs, size.height}, axes.data(),
+                                       {matrix.data(), 3, half / simd::widest},
+                                       {table.data(), std::ptrdiff_t{2} * half});
+        each_pixel({half, size.height}, [&](int column, int row) {
+            const int at = 2 * half * row + column;
+            double twin = given[at];
+            for (int index = 0; index < 3; ++index) {
+                twin += x[row * inputs + axes[index]] *
+                        matrix[(column / simd::widest * 3 + index) * simd::widest +
+                               column % simd::widest];
+            }
+            check_near(table[at], given[at], 0);
+            check_near(table[at + half], twin, 1e-5);
         });
     });
 }

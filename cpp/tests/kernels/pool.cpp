@@ -10,45 +10,6 @@ namespace {
 
 using simd::bins;
 
-/// Sums that start anywhere in their range, so that adding to them wraps.
-class RandomSums {
-  public:
-    RandomSums(Size size, int grain, Noise& noise)
-        : values_(elements(size.height, bins, padded(size.width)) + elements(grain, simd::widest)),
-          view_{values_.data(), padded(size.width), size.width, size.height, grain} {
-        for (std::uint32_t& value : values_) {
-            value = noise.below(2) == 0 ? noise.word() : UINT32_MAX;
-        }
-        start_ = values_;
-    }
-
-    [[nodiscard]] simd::SumsView view() const { return view_; }
-    [[nodiscard]] std::uint32_t now(int x, int band, int bin) const {
-        return values_[at(x, band, bin)];
-    }
-    [[nodiscard]] std::uint32_t start(int x, int band, int bin) const {
-        return start_[at(x, band, bin)];
-    }
-    [[nodiscard]] std::int32_t added(int x, int band, int bin) const {
-        return static_cast<std::int32_t>(now(x, band, bin) - start(x, band, bin));
-    }
-
-  private:
-    [[nodiscard]] std::size_t at(int x, int band, int bin) const {
-        return (band * bins + bin) * view_.stride + x;
-    }
-
-    Aligned<std::uint32_t> values_;
-    Aligned<std::uint32_t> start_;
-    simd::SumsView view_;
-};
-
-/// A triangle around the bin's direction, which reaches to its two neighbours.
-double share_of_bin(double x, double y, int bin) {
-    const double eighths = std::atan2(y, x) / std::atan(1.0);
-    return std::max(0.0, 1 - std::abs(std::remainder(eighths - bin, bins)));
-}
-
 /// Integral planes of random words, of which any box's sum wraps.
 class RandomPlanes {
   public:
@@ -101,74 +62,6 @@ void check_cells(const Kernels& kernels, const RandomPlanes& planes, const simd:
 
 }  // namespace
 
-TEST_CASE("vote splits each bounded length between two directions") {
-    at_each_level([](const Kernels& kernels, Size size, Noise& noise) {
-        constexpr float bound = 30;
-        constexpr float scale = 1 << 20;
-        for (const int grain : {1, 2, 4}) {
-            const Size pixels{size.width, size.height * grain};
-            const Plane along_x = random_plane(pixels, noise, grain == 1 ? 0 : -32, 32);
-            const Plane along_y = random_plane(pixels, noise, grain == 4 ? -1e12F : -32, 0);
-            const Plane weights = grain == 1 ? Plane() : random_plane(pixels, noise, 0, 1);
-            for (const float sign : {1.F, -1.F}) {
-                Plane signed_y(pixels);
-                mix({{sign, along_y}}, signed_y);
-                const RandomSums sums(size, grain, noise);
-                kernels.pool.vote(along_x, signed_y, weights, bound, scale, sums.view());
-                each_pixel({size.width, size.height * bins}, [&](int x, int line) {
-                    const int band = line / bins;
-                    double votes = 0;
-                    for (int y = band * grain; y < (band + 1) * grain; ++y) {
-                        const double dx = along_x.row(y)[x];
-                        const double dy = signed_y.row(y)[x];
-                        votes += std::min<double>(std::hypot(dx, dy), bound) *
-                                 (grain == 1 ? 1 : weights.row(y)[x]) *
-                                 share_of_bin(dx, dy, line % bins);
-                    }
-                    check_near(sums.added(x, band, line % bins) / double{scale}, votes,
-                               5e-5 * bound * grain);
-                });
-            }
-        }
-    });
-}
-
-TEST_CASE("add_to_bin adds signed values to one bin") {
-    at_each_level([](const Kernels& kernels, Size size, Noise& noise) {
-        const Plane values = random_plane(size, noise, -255, 255);
-        const Plane weights = random_plane(size, noise, 0, 1);
-        const RandomSums sums(size, 1, noise);
-        kernels.pool.add_to_bin(values, weights, 4096, 2, sums.view());
-        each_pixel(size, [&](int x, int y) {
-            for (int bin = 0; bin < bins; ++bin) {
-                check_near(sums.added(x, y, bin) / 4096.0,
-                           bin == 2 ? values.row(y)[x] * weights.row(y)[x] : 0, 1.3e-4);
-            }
-        });
-    });
-}
-
-TEST_CASE("integrate is exact while its sums wrap") {
-    at_each_level([](const Kernels& kernels, Size size, Noise& noise) {
-        for (const int grain : {1, 2, 4}) {
-            const RandomSums sums(size, grain, noise);
-            const int columns = size.width / grain;
-            Aligned<std::uint32_t> nodes(elements(size.height + 1, columns + 1, bins));
-            auto expected = nodes;
-            kernels.pool.integrate(sums.view(), nodes.data());
-            each_pixel({bins, size.height}, [&](int bin, int band) {
-                std::uint32_t running = 0;
-                for (int x = 0; x < columns * grain; ++x) {
-                    running += sums.now(x, band, bin);
-                    const int above = (band * (columns + 1) + x / grain + 1) * bins + bin;
-                    expected[above + (columns + 1) * bins] = expected[above] + running;
-                }
-            });
-            CHECK(nodes == expected);
-        }
-    });
-}
-
 TEST_CASE("pool_grid combines eight corners") {
     at_each_level([](const Kernels& kernels, Size size, Noise& noise) {
         const RandomPlanes planes(noise);
@@ -194,20 +87,6 @@ TEST_CASE("pool_grid combines eight corners") {
     });
 }
 
-TEST_CASE("add_node_totals is exact while its sums wrap") {
-    at_each_level([](const Kernels& kernels, Size size, Noise& noise) {
-        const RandomPlanes planes(noise);
-        const std::uint32_t* nodes = planes.plane(0) + bins;
-        const int count = padded(size.width);
-        Aligned<std::uint32_t> totals(count, noise.word());
-        auto expected = totals;
-        kernels.pool.add_node_totals(nodes, count, totals.data());
-        each_pixel({count, bins},
-                   [&](int node, int bin) { expected[node] += nodes[node * bins + bin]; });
-        CHECK(totals == expected);
-    });
-}
-
 TEST_CASE("pool_cells combines eight corners") {
     at_each_level([](const Kernels& kernels, Size size, Noise& noise) {
         const RandomPlanes planes(noise);
@@ -216,20 +95,6 @@ TEST_CASE("pool_cells combines eight corners") {
             check_cells(kernels, planes, part_axis(extent, level, bins),
                         part_axis(extent, level, 2 * bins), part_axis(extent - 1, level, 4 * bins));
         }
-    });
-}
-
-TEST_CASE("drain converts the sums and clears them") {
-    at_each_level([](const Kernels& kernels, Size size, Noise& noise) {
-        const RandomSums sums(size, 1, noise);
-        const Plane out({bins * padded(size.width), size.height});
-        kernels.pool.drain(sums.view(), out);
-        each_pixel(out.size(), [&](int column, int y) {
-            const int x = column % padded(size.width);
-            const int bin = column / padded(size.width);
-            check_near(out.row(y)[column], static_cast<std::int32_t>(sums.start(x, y, bin)), 1e-7);
-            check_near(sums.now(x, y, bin), 0, 0);
-        });
     });
 }
 

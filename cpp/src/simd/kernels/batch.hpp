@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <utility>
 #include <xsimd/xsimd.hpp>
 #ifdef _MSC_VER
 #include <intrin.h>
@@ -85,36 +84,6 @@ XSIMD_INLINE void prefetch([[maybe_unused]] const void* address) {
 XSIMD_INLINE Floats lane_numbers() {
     static constexpr float numbers[widest] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
     return load(numbers);
-}
-
-template <std::uint32_t Start, std::uint32_t... Lane>
-XSIMD_INLINE Floats every_other(Floats low, Floats high,
-                                std::integer_sequence<std::uint32_t, Lane...> /*lanes*/) {
-    return xsimd::shuffle(low, high,
-                          xsimd::batch_constant<std::uint32_t, Arch, (Start + 2 * Lane)...>());
-}
-
-/// The even (Start = 0) or odd (Start = 1) values of two batches laid end to end.
-template <std::uint32_t Start>
-XSIMD_INLINE Floats every_other(Floats low, Floats high) {
-    return every_other<Start>(low, high, std::make_integer_sequence<std::uint32_t, lanes>());
-}
-
-/// Reorders Rows batches so that their values run column by column: a transposition.
-template <int Rows, int Span = lanes>
-XSIMD_INLINE void interleave(Floats (&batches)[Rows]) {
-    // Each round rotates the bits of a value's index by one place.
-    if constexpr (Span > 1) {
-        Floats next[Rows];
-        for (int pair = 0; pair < Rows / 2; ++pair) {
-            next[pair] = every_other<0>(batches[2 * pair], batches[2 * pair + 1]);
-            next[pair + Rows / 2] = every_other<1>(batches[2 * pair], batches[2 * pair + 1]);
-        }
-        interleave<Rows, Span / 2>(next);
-        for (int index = 0; index < Rows; ++index) {
-            batches[index] = next[index];
-        }
-    }
 }
 
 }  // namespace gbhlfd::simd::GBHLFD_LEVEL

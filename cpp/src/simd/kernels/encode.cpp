@@ -12,92 +12,111 @@ constexpr int registers = 32;
 constexpr int registers = 16;
 #endif
 
-/// sum += x * matrix
+/// sum = bias + the sum of x * matrix
 struct Product {
     static constexpr int batches = registers / 8;
     static constexpr int rows = 6;
     const float* matrix;
+    const float* bias;
 
+    [[nodiscard]] XSIMD_INLINE Floats start(std::ptrdiff_t column, const float* /*out*/) const {
+        return Floats::load_aligned(bias + column);
+    }
+    [[nodiscard]] static XSIMD_INLINE std::ptrdiff_t axis(std::ptrdiff_t input) { return input; }
     [[nodiscard]] XSIMD_INLINE Floats add(Floats x, std::ptrdiff_t at, Floats sum) const {
         return xsimd::fma(x, Floats::load_aligned(matrix + at), sum);
     }
 };
 
-/// sum += (x * scale + shift)^2. As cheap as expanding the square, and nothing cancels.
-struct SquaredDistance {
+/// sum += (x * matrix + shift)^2. As cheap as expanding the square, and nothing cancels.
+struct SquaredDistance : Product {
     static constexpr int batches = registers / 16;
     static constexpr int rows = 8;
-    const float* scale;
     const float* shift;
 
     [[nodiscard]] XSIMD_INLINE Floats add(Floats x, std::ptrdiff_t at, Floats sum) const {
         const Floats z =
-            xsimd::fma(x, Floats::load_aligned(scale + at), Floats::load_aligned(shift + at));
+            xsimd::fma(x, Floats::load_aligned(matrix + at), Floats::load_aligned(shift + at));
         return xsimd::fma(z, z, sum);
     }
 };
 
-/// Keeps Rows x Batches sums in registers while it runs over the inputs.
-template <int Rows, int Batches, typename Term>
-void tile(Term term, RowsView rows, int first_row, PanelsView shape, int column, const float* bias,
-          float* out) {
+/// A product over some of the axes, which starts from the result `apart` columns before.
+struct TwinProduct : Product {
+    const int* axes;
+    std::ptrdiff_t apart;
+
+    [[nodiscard]] XSIMD_INLINE Floats start(std::ptrdiff_t /*column*/, const float* out) const {
+        return load(out - apart);
+    }
+    [[nodiscard]] XSIMD_INLINE std::ptrdiff_t axis(std::ptrdiff_t input) const {
+        return axes[input];
+    }
+};
+
+/// Keeps Term::rows x Batches sums in registers while it runs over the inputs. Past the last row
+/// it repeats that one: a smaller tile would take as long, waiting for its own sums.
+template <int Batches, typename Term>
+void tile(Term term, RowsView rows, int first_row, PanelsView shape, int column, TableView out) {
     std::ptrdiff_t starts[Batches];
-    Floats sums[Rows][Batches];
     for (int batch = 0; batch < Batches; ++batch) {
         const std::ptrdiff_t at = column + batch * lanes;
         starts[batch] = at / widest * shape.inputs * widest + at % widest;
-        for (int index = 0; index < Rows; ++index) {
-            sums[index][batch] = Floats::load_aligned(bias + at);
+    }
+    const auto row_at = [&](int index) { return smaller(first_row + index, rows.count - 1); };
+    const auto place = [&](int index, int batch) {
+        return out.data + row_at(index) * out.stride + column + batch * lanes;
+    };
+    const float* values[Term::rows];
+    Floats sums[Term::rows][Batches];
+    for (int index = 0; index < Term::rows; ++index) {
+        values[index] = rows.data + row_at(index) * rows.stride;
+        for (int batch = 0; batch < Batches; ++batch) {
+            sums[index][batch] = term.start(column + batch * lanes, place(index, batch));
         }
     }
-    const float* values = rows.data + first_row * rows.stride;
     for (std::ptrdiff_t input = 0; input < shape.inputs; ++input) {
-        for (int index = 0; index < Rows; ++index) {
-            const Floats x(values[index * rows.stride + input]);
+        const std::ptrdiff_t axis = term.axis(input);
+        for (int index = 0; index < Term::rows; ++index) {
+            const Floats x(values[index][axis]);
             for (int batch = 0; batch < Batches; ++batch) {
                 sums[index][batch] =
                     term.add(x, starts[batch] + input * widest, sums[index][batch]);
             }
         }
     }
-    const std::ptrdiff_t stride = std::ptrdiff_t{shape.panels} * widest;
-    for (int index = 0; index < Rows; ++index) {
+    for (int index = 0; index < Term::rows; ++index) {
         for (int batch = 0; batch < Batches; ++batch) {
-            store(out + (first_row + index) * stride + column + batch * lanes, sums[index][batch]);
+            store(place(index, batch), sums[index][batch]);
         }
     }
 }
 
-/// Covers the rows from `first_row` on with tiles of Rows, and what is left with smaller ones.
-template <int Rows, int Batches, typename Term>
-void tile_rows(Term term, RowsView rows, int first_row, PanelsView shape, int column,
-               const float* bias, float* out) {
-    for (; first_row + Rows <= rows.count; first_row += Rows) {
-        tile<Rows, Batches>(term, rows, first_row, shape, column, bias, out);
-    }
-    if constexpr (Rows > 1) {
-        tile_rows<Rows / 2, Batches>(term, rows, first_row, shape, column, bias, out);
-    }
-}
-
-template <int Batches, typename Term>
-void tile_columns(Term term, RowsView rows, PanelsView shape, int column, const float* bias,
-                  float* out) {
+template <typename Term, int Batches = Term::batches>
+void cover(Term term, RowsView rows, PanelsView shape, TableView out, int column = 0) {
     for (; column + Batches * lanes <= shape.panels * widest; column += Batches * lanes) {
-        tile_rows<Term::rows, Batches>(term, rows, 0, shape, column, bias, out);
+        for (int first_row = 0; first_row < rows.count; first_row += Term::rows) {
+            tile<Batches>(term, rows, first_row, shape, column, out);
+        }
     }
     if constexpr (Batches * lanes > widest) {
-        tile_columns<Batches - 1>(term, rows, shape, column, bias, out);
+        cover<Term, Batches - 1>(term, rows, shape, out, column);
     }
 }
 
 void project(RowsView rows, PanelsView matrix, const float* bias, float* out) {
-    tile_columns<Product::batches>(Product{matrix.data}, rows, matrix, 0, bias, out);
+    cover(Product{matrix.data, bias}, rows, matrix, {out, std::ptrdiff_t{matrix.panels} * widest});
 }
 
-void distances(RowsView rows, PanelsView scale, const float* shift, const float* bias, float* out) {
-    tile_columns<SquaredDistance::batches>(SquaredDistance{scale.data, shift}, rows, scale, 0, bias,
-                                           out);
+void distances(RowsView rows, PanelsView scale, const float* shift, const float* bias,
+               TableView out) {
+    cover(SquaredDistance{{scale.data, bias}, shift}, rows, scale, out);
+}
+
+void extend_to_twins(RowsView rows, const int* axes, PanelsView matrix, TableView table) {
+    const std::ptrdiff_t apart = std::ptrdiff_t{matrix.panels} * widest;
+    cover(TwinProduct{{matrix.data, nullptr}, axes, apart}, rows, matrix,
+          {table.data + apart, table.stride});
 }
 
 XSIMD_INLINE float least(const float* values, int count) {
@@ -278,7 +297,8 @@ float dot(const float* first, const float* second, std::size_t count) {
 
 }  // namespace
 
-extern const EncodeKernels encode_kernels{
-    project, distances, soft_assign, hard_assign, accumulate, signed_power, add_scaled, scale, dot};
+extern const EncodeKernels encode_kernels{project,     distances,  extend_to_twins, soft_assign,
+                                          hard_assign, accumulate, signed_power,    add_scaled,
+                                          scale,       dot};
 
 }  // namespace gbhlfd::simd::GBHLFD_LEVEL

@@ -1,5 +1,5 @@
 #include "simd/image_kernels.hpp"
-#include "simd/kernels/batch.hpp"
+#include "simd/kernels/shuffles.hpp"
 
 namespace gbhlfd::simd::GBHLFD_LEVEL {
 namespace {
@@ -82,7 +82,7 @@ void filter(const typename Source::Sample* rows, std::ptrdiff_t stride, TapsView
                 if (x + Source::column(quarter, 0) >= columns) {
                     break;
                 }
-                interleave(tiles[quarter]);
+                transpose(tiles[quarter]);
                 for (int lane = 0; lane < lanes; ++lane) {
                     const int column = x + Source::column(quarter, lane);
                     if (column < columns) {

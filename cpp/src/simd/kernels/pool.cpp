@@ -1,155 +1,10 @@
 #include <cmath>
 
-#include "simd/kernels/batch.hpp"
+#include "simd/kernels/nodes.hpp"
 #include "simd/pool_kernels.hpp"
 
 namespace gbhlfd::simd::GBHLFD_LEVEL {
 namespace {
-
-// A node's eight bins are one batch, or two where vectors hold four values.
-constexpr int bin_lanes = lanes < bins ? lanes : bins;
-using BinWords = xsimd::make_sized_batch_t<std::uint32_t, bin_lanes>;
-using BinFloats = xsimd::make_sized_batch_t<float, bin_lanes>;
-
-XSIMD_INLINE BinWords load_bins(const std::uint32_t* node) {
-    return BinWords::load_unaligned(node);
-}
-
-template <typename Batch>
-XSIMD_INLINE auto signed_value(Batch sums) {
-    return xsimd::to_float(xsimd::bitwise_cast<std::int32_t>(sums));
-}
-
-XSIMD_INLINE Words fixed_point(Floats value) {
-    return xsimd::bitwise_cast<std::uint32_t>(xsimd::nearbyint_as_int(value));
-}
-
-XSIMD_INLINE std::uint32_t* bin_row(SumsView sums, int band, int bin) {
-    return sums.data + (band * bins + bin) * sums.stride;
-}
-
-XSIMD_INLINE void add_to(std::uint32_t* sums, Words amount) {
-    (Words::load_aligned(sums) + amount).store_aligned(sums);
-}
-
-XSIMD_INLINE Floats weighted(Floats values, PlaneView weights, int x, int y) {
-    return weights.data == nullptr ? values : values * load(row(weights, y) + x);
-}
-
-/// atan(ratio) in eighths of a turn, for ratios from 0 to 1: exact at both ends, and within 3e-5.
-XSIMD_INLINE Floats octant_angle(Floats ratio) {
-    const Floats square = ratio * ratio;
-    Floats sum(0.026512F);
-    sum = xsimd::fma(sum, square, Floats(-0.108392F));
-    sum = xsimd::fma(sum, square, Floats(0.229353F));
-    sum = xsimd::fma(sum, square, Floats(-0.420540F));
-    sum = xsimd::fma(sum, square, Floats(1.273067F));
-    return sum * ratio;
-}
-
-void vote(PlaneView along_x, PlaneView along_y, PlaneView weights, float bound, float scale,
-          SumsView sums) {
-    const Words none(0);
-    for (int band = 0; band < sums.bands; ++band) {
-        for (int x = 0; x < sums.width; x += lanes) {
-            Words votes[bins] = {none, none, none, none, none, none, none, none};
-            for (int y = band * sums.grain; y < (band + 1) * sums.grain; ++y) {
-                const Floats dx = load(row(along_x, y) + x);
-                const Floats dy = load(row(along_y, y) + x);
-                const Floats wide = xsimd::abs(dx);
-                const Floats tall = xsimd::abs(dy);
-                const Floats length = xsimd::min(xsimd::sqrt(dx * dx + dy * dy), Floats(bound));
-                const Floats amount = weighted(length * scale, weights, x, y);
-                // Every vector lies between one axis and one diagonal.
-                const Floats ratio =
-                    xsimd::min(wide, tall) / xsimd::max(xsimd::max(wide, tall), Floats(1e-20F));
-                const Floats to_diagonal = amount * octant_angle(ratio);
-                const Words diagonal = fixed_point(to_diagonal);
-                const Words axis = fixed_point(amount - to_diagonal);
-
-                const auto steep = xsimd::batch_bool_cast<std::uint32_t>(tall > wide);
-                const auto left = xsimd::batch_bool_cast<std::uint32_t>(dx < 0.F);
-                const auto up = xsimd::batch_bool_cast<std::uint32_t>(dy < 0.F);
-                const auto share = [&votes](int bin, auto chosen, Words part) {
-                    votes[bin] = xsimd::select(chosen, votes[bin] + part, votes[bin]);
-                };
-                share(0, ~steep & ~left, axis);
-                share(1, ~left & ~up, diagonal);
-                share(2, steep & ~up, axis);
-                share(3, left & ~up, diagonal);
-                share(4, ~steep & left, axis);
-                share(5, left & up, diagonal);
-                share(6, steep & up, axis);
-                share(7, ~left & up, diagonal);
-            }
-            for (int bin = 0; bin < bins; ++bin) {
-                add_to(bin_row(sums, band, bin) + x, votes[bin]);
-            }
-        }
-    }
-}
-
-void add_to_bin(PlaneView values, PlaneView weights, float scale, int bin, SumsView sums) {
-    for (int y = 0; y < sums.bands * sums.grain; ++y) {
-        std::uint32_t* out = bin_row(sums, y / sums.grain, bin);
-        for (int x = 0; x < sums.width; x += lanes) {
-            add_to(out + x, fixed_point(weighted(load(row(values, y) + x) * scale, weights, x, y)));
-        }
-    }
-}
-
-/// Loads `lanes` sums of Grain neighbouring columns each, as bit patterns for the shuffles.
-template <int Grain>
-XSIMD_INLINE Floats load_grains(const std::uint32_t* columns) {
-    if constexpr (Grain == 1) {
-        return xsimd::bitwise_cast<float>(Words::load_unaligned(columns));
-    } else {
-        const Floats low = load_grains<Grain / 2>(columns);
-        const Floats high = load_grains<Grain / 2>(columns + Grain / 2 * lanes);
-        return xsimd::bitwise_cast<float>(
-            xsimd::bitwise_cast<std::uint32_t>(every_other<0>(low, high)) +
-            xsimd::bitwise_cast<std::uint32_t>(every_other<1>(low, high)));
-    }
-}
-
-template <int Grain>
-void integrate_grains(SumsView sums, std::uint32_t* nodes) {
-    const int columns = sums.width / Grain;
-    const std::ptrdiff_t stride = (std::ptrdiff_t{columns} + 1) * bins;
-    for (int band = 0; band < sums.bands; ++band) {
-        std::uint32_t* out = nodes + (band + 1) * stride + bins;
-        BinWords running[bins / bin_lanes];
-        for (auto& part : running) {
-            part = BinWords(0);
-        }
-        for (int first = 0; first < columns; first += lanes) {
-            Floats by_bin[bins];
-            for (int bin = 0; bin < bins; ++bin) {
-                by_bin[bin] = load_grains<Grain>(bin_row(sums, band, bin) + first * Grain);
-            }
-            interleave(by_bin);
-            alignas(sizeof(Words)) std::uint32_t by_node[lanes * bins];
-            for (int index = 0; index < bins; ++index) {
-                xsimd::bitwise_cast<std::uint32_t>(by_bin[index])
-                    .store_aligned(by_node + index * lanes);
-            }
-            const int count = smaller(lanes, columns - first);
-            for (int node = 0; node < count; ++node, out += bins) {
-                for (int bin = 0; bin < bins; bin += bin_lanes) {
-                    BinWords& sum = running[bin / bin_lanes];
-                    sum += load_bins(by_node + node * bins + bin);
-                    (sum + load_bins(out - stride + bin)).store_unaligned(out + bin);
-                }
-            }
-        }
-    }
-}
-
-void integrate(SumsView sums, std::uint32_t* nodes) {
-    constexpr decltype(&integrate) by_grain[] = {integrate_grains<1>, integrate_grains<2>,
-                                                 integrate_grains<4>};
-    by_grain[sums.grain / 2](sums, nodes);
-}
 
 /// Takes differences along x, then y, then time, so each shared corner is combined once per axis.
 template <int Across>
@@ -236,23 +91,6 @@ void pool_grid(const std::uint32_t* const* planes, Grid grid, float* out) {
     by_cells[grid.cells - 1](planes, grid, out);
 }
 
-void add_node_totals(const std::uint32_t* nodes, int count, std::uint32_t* totals) {
-    for (std::ptrdiff_t node = 0; node < count; node += lanes) {
-        add_to(totals + node,
-               xsimd::bitwise_cast<std::uint32_t>(load_grains<bins>(nodes + node * bins)));
-    }
-}
-
-void drain(SumsView sums, PlaneView out) {
-    for (int y = 0; y < sums.bands; ++y) {
-        std::uint32_t* values = bin_row(sums, y, 0);
-        for (int x = 0; x < out.width; x += lanes) {
-            store(row(out, y) + x, signed_value(Words::load_aligned(values + x)));
-            Words(0).store_aligned(values + x);
-        }
-    }
-}
-
 void vote_dodecahedron(const float* gradient, float gain, float* histogram) {
     using Quad = xsimd::make_sized_batch_t<float, 4>;
     constexpr int quads = dodecahedron_faces / 4;
@@ -328,8 +166,7 @@ float root_sift(float* values, int count) {
 
 }  // namespace
 
-extern const PoolKernels pool_kernels{vote,         add_to_bin,      integrate, pool_cells,
-                                      pool_grid,    add_node_totals, drain,     vote_dodecahedron,
-                                      l2_normalise, root_sift};
+extern const PoolKernels pool_kernels{pool_cells, pool_grid, vote_dodecahedron, l2_normalise,
+                                      root_sift};
 
 }  // namespace gbhlfd::simd::GBHLFD_LEVEL
