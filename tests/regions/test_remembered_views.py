@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -56,21 +57,50 @@ def test_what_is_asked_for_replaces_only_its_own_kind(sway_model, asked, meant):
     assert streamed(model.stream(**asked), DAY[:110]) == expected
 
 
-def test_another_size_is_warned_of_and_looked_at_whole(sway_model):
+def doubled(frames):
+    return frames.repeat(2, axis=1).repeat(2, axis=2)
+
+
+def test_regions_and_masks_are_scaled_to_another_size(sway_model):
+    views = ({"crop": crop, "ignore": cages.CLOCK} for crop in cages.REGIONS.values())
+    model = remembering(sway_model, *views, names=list(cages.REGIONS))
+    day = doubled(cages.with_noise(DAY[:110], cages.CLOCK, 0))
+    regions = {"left": (0, 0, 320, 240), "right": (320, 0, 320, 240)}
+    expected = sway_model.detect(Clip(day, regions=regions, ignore=(0, 180, 120, 60)))
+    assert {segment.region for segment in expected} == {"left", "right"}
+    for detect in (model.detect, lambda frames: streamed(model.stream(), frames)):
+        with pytest.warns(GbhlfdWarning, match="regions and masks from 320x120 to 640x240"):
+            assert detect(day) == expected
+
+
+def test_another_shape_is_refused_until_it_is_told_where_to_look(sway_model):
     model, day = remembering(sway_model, {"crop": cages.RIGHT}), sway.recording(50)[:100]
     expected = sway_model.detect(day)
     for detect in (model.detect, lambda frames: streamed(model.stream(), frames)):
-        with pytest.warns(GbhlfdWarning, match="cropped video of 320x120, but this is 160x120"):
-            assert detect(day) == expected
+        with pytest.raises(VideoError, match="crop for 320x120 cannot be placed in 160x120"):
+            detect(day)
     assert model.detect(Clip(day, whole_picture=True)) == expected
     assert model.detect(Clip(day, crop=cages.LEFT)) == expected
 
 
-def test_a_stream_that_changes_size_warns(sway_model):
-    stream = sway_model.stream(crop=cages.LEFT)
+def test_a_video_of_another_shape_does_not_stop_the_others(command, sway_model, sway_day):
+    remembering(sway_model, {"crop": cages.LEFT}).save("m.gbh")
+    sway.write(Path("wide.mp4"), DAY[:75])
+    for name in ("detect", "predict"):
+        _, out, err = command(name, "m.gbh", sway_day, "wide.mp4", "--json", code=1)
+        assert {record["path"] for record in json.loads(out)} == {"wide.mp4"}
+        assert err.startswith(f"error: {sway_day}: the model's crop")
+
+
+def test_a_stream_s_view_follows_a_change_of_size(sway_model):
+    stream = sway_model.stream(crop=cages.RIGHT, ignore=cages.CLOCK)
     stream.push(DAY[0])
-    with pytest.warns(GbhlfdWarning, match="now 200x120"):
-        stream.push(DAY[1, :, :200])
+    stream.push(doubled(DAY[1:2])[0])
+    assert stream.view[:2] == ((("", (320, 0, 320, 240)),), (((cages.CLOCK,), 320, 120),))
+    with pytest.raises(VideoError, match="changed from 320x120 to 200x120"):
+        stream.push(DAY[2, :, :200])
+    stream.push(DAY[3])
+    assert stream.view.only_crop() == cages.RIGHT
 
 
 def test_crops_that_are_no_layout_are_not_applied_but_warned_of(sway_model):

@@ -1,6 +1,7 @@
 #include "model/views.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 #include <string>
 #include <utility>
@@ -12,6 +13,8 @@ namespace gbhlfd {
 namespace {
 
 constexpr std::size_t most_training_views = 16;
+/// A camera's sizes are rounded, as 854x480 is from 1920x1080.
+constexpr double most_stretch = 0.01;
 
 int read_pixels(const Json& number) {
     if (!number.is_number_unsigned() || number.get<std::uint64_t>() >= 1U << 20U) {
@@ -43,32 +46,77 @@ TrainingView read_view(const Json& entry) {
             entry.at("cropped").get<bool>()};
 }
 
-/// What of a training view is wanted, in words. Empty if nothing is.
-std::string missed_parts(const TrainingView& known, const View& asked) {
-    const bool crops = known.cropped && asked.regions.empty();
-    const bool masks = !known.view.ignore.empty() && asked.ignore.empty();
-    return std::string(crops ? "cropped" : "") + (crops && masks ? " and " : "") +
-           (masks ? "masked" : "");
+Size size_of(const TrainingView& known) {
+    return {known.width, known.height};
 }
 
-/// Why the model cannot supply what was not asked for. `same` is its view of this size, if any.
-std::string mismatch(const std::vector<TrainingView>& views, const TrainingView* same,
-                     const View& asked, Size picture) {
-    if (same != nullptr) {
-        const bool varied = same->cropped && same->view.regions.empty() && asked.regions.empty();
-        return varied ? "the model learnt from crops that differ from video to video, but this "
-                        "video has none"
-                      : "";
+std::string text_of(Size size) {
+    return size_text(size.width, size.height);
+}
+
+bool have_one_shape(Size a, Size b) {
+    const double wide = 1.0 * a.width * b.height;
+    const double tall = 1.0 * a.height * b.width;
+    return tall > 0 && std::abs(wide - tall) <= most_stretch * tall;
+}
+
+/// Edges are scaled, and not lengths, so that regions which touch still do.
+Region scaled(const Region& area, Size from, Size to) {
+    const auto edge = [](double pixel, int before, int after) {
+        return static_cast<int>(std::lround(std::min(pixel / before, 2.0) * after));
+    };
+    const int x = edge(area.x, from.width, to.width);
+    const int y = edge(area.y, from.height, to.height);
+    return {x, y, std::max(edge(1.0 * area.x + area.width, from.width, to.width) - x, 1),
+            std::max(edge(1.0 * area.y + area.height, from.height, to.height) - y, 1)};
+}
+
+/// The parts of a training view that were not replaced by what was asked for.
+View wanted_of(const TrainingView& known, const View& asked) {
+    View wanted;
+    if (asked.regions.empty()) {
+        wanted.regions = known.view.regions;
     }
+    if (asked.ignore.empty()) {
+        wanted.ignore = known.view.ignore;
+    }
+    return wanted;
+}
+
+/// In words. Empty if it has none.
+std::string parts_of(const View& view) {
+    std::string text;
+    if (!view.regions.empty()) {
+        text = view.regions.size() == 1 ? "crop" : "regions";
+    }
+    return view.ignore.empty() ? text : text + (text.empty() ? "masks" : " and masks");
+}
+
+/// Of this size, or else the commonest of this shape. Null if there is neither.
+const TrainingView* nearest(const std::vector<TrainingView>& views, Size picture) {
+    const TrainingView* alike = nullptr;
     for (const TrainingView& known : views) {
-        if (const std::string parts = missed_parts(known, asked); !parts.empty()) {
-            std::string text = "the model learnt from " + parts + " video of ";
-            text += size_text(known.width, known.height) + ", but this is ";
-            text += size_text(picture.width, picture.height) + ", so it is not ";
-            return text + parts;
+        if (size_of(known) == picture) {
+            return &known;
+        }
+        if (alike == nullptr && have_one_shape(size_of(known), picture)) {
+            alike = &known;
         }
     }
-    return "";
+    return alike;
+}
+
+/// A picture of another shape shows another part of the scene, and nothing says which.
+void refuse_if_any_is_wanted(const std::vector<TrainingView>& views, const View& asked,
+                             Size picture) {
+    for (const TrainingView& known : views) {
+        if (const std::string parts = parts_of(wanted_of(known, asked)); !parts.empty()) {
+            throw VideoError("the model's " + parts + " for " + text_of(size_of(known)) +
+                             " cannot be placed in " + text_of(picture) +
+                             ", which has another shape; give new ones, or ask for the whole "
+                             "picture (--whole-picture)");
+        }
+    }
 }
 
 }  // namespace
@@ -114,24 +162,50 @@ std::vector<TrainingView> read_views(std::string_view json) {
     return views;
 }
 
+View scaled_view(View view, Size from, Size to) {
+    if (from == to || (view.regions.empty() && view.ignore.empty())) {
+        return view;
+    }
+    if (!have_one_shape(from, to)) {
+        throw VideoError("the picture changed from " + text_of(from) + " to " + text_of(to) +
+                         ", a shape in which its " + parts_of(view) + " cannot be placed");
+    }
+    for (NamedRegion& region : view.regions) {
+        region.area = scaled(region.area, from, to);
+    }
+    for (Mask& mask : view.ignore) {
+        if (mask.width <= 0 || mask.height <= 0) {  // With a size, it is stretched to fit.
+            mask.width = from.width;
+            mask.height = from.height;
+        }
+    }
+    return view;
+}
+
 View choose_view(const Model& model, View asked, Size picture, const WarningListener& warn) {
-    if (std::exchange(asked.whole_picture, true)) {
+    const std::vector<TrainingView>& views = model.views();
+    if (std::exchange(asked.whole_picture, true) || views.empty()) {
         return asked;
     }
-    const std::vector<TrainingView>& views = model.views();
-    const auto found = std::find_if(views.begin(), views.end(), [&](const TrainingView& known) {
-        return Size{known.width, known.height} == picture;
-    });
-    const TrainingView* same = found == views.end() ? nullptr : &*found;
-    if (const std::string text = mismatch(views, same, asked, picture); warn && !text.empty()) {
-        warn(text);
+    const TrainingView* known = nearest(views, picture);
+    const TrainingView& usual = known == nullptr ? views.front() : *known;
+    if (warn && usual.cropped && usual.view.regions.empty() && asked.regions.empty()) {
+        warn(
+            "the model learnt from crops that differ from video to video, but this video has "
+            "none");
     }
-    if (same != nullptr && asked.regions.empty()) {
-        asked.regions = same->view.regions;
+    if (known == nullptr) {
+        refuse_if_any_is_wanted(views, asked, picture);
+        return asked;
     }
-    if (same != nullptr && asked.ignore.empty()) {
-        asked.ignore = same->view.ignore;
+    const View learnt = scaled_view(wanted_of(*known, asked), size_of(*known), picture);
+    const std::string parts = parts_of(learnt);
+    if (warn && size_of(*known) != picture && !parts.empty()) {
+        warn("scaled the model's " + parts + " from " + text_of(size_of(*known)) + " to " +
+             text_of(picture));
     }
+    asked.regions.insert(asked.regions.end(), learnt.regions.begin(), learnt.regions.end());
+    asked.ignore.insert(asked.ignore.end(), learnt.ignore.begin(), learnt.ignore.end());
     return asked;
 }
 
@@ -150,23 +224,28 @@ void Viewer::settle(const Frame& frame) {
     if (own_crop) {
         asked.regions = {{"", *frame.crop}};
     }
-    view_ = choose_view(model_, std::move(asked), kind.first, warn_);
+    chosen_ = choose_view(model_, std::move(asked), kind.first, warn_);
     if (own_crop) {
-        view_.regions.clear();  // Each frame brings its own, which may move.
+        chosen_.regions.clear();  // Each frame brings its own, which may move.
     }
-    masker_ = Masker(view_.ignore);
     chosen_for_ = kind;
+    fitted_to_.reset();
+}
+
+void Viewer::fit(Size size) {
+    if (chosen_for_ && fitted_to_ != size) {
+        view_ = scaled_view(chosen_, chosen_for_->first, size);
+        masker_ = Masker(view_.ignore);
+        fitted_to_ = size;
+    }
 }
 
 Frame Viewer::masked(const Frame& frame) {
     check_frame(frame);
-    const Size size = upright_size(frame);
     if (!started_) {
         settle(frame);
-    } else if (size != latest_size_ && warn_ && !(view_.regions.empty() && view_.ignore.empty())) {
-        warn_("the picture is now " + size_text(size.width, size.height) +
-              ", and its regions and masks stay where they were");
     }
+    fit(upright_size(frame));
     for (std::size_t region = 0; region < view_.regions.size(); ++region) {
         try {
             check_frame(cropped(frame, region));
@@ -177,7 +256,6 @@ Frame Viewer::masked(const Frame& frame) {
         }
     }
     const Frame copy = masker_.apply(frame);
-    latest_size_ = size;
     started_ = true;
     return copy;
 }

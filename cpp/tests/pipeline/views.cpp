@@ -58,7 +58,7 @@ TEST_CASE("each region scores as it does alone, in any format and orientation") 
     }
 }
 
-TEST_CASE("a model's crop and masks apply to its own size, unless the whole is asked for") {
+TEST_CASE("a model's crop and masks apply to its own shape, unless the whole is asked for") {
     const Model model = model_with_a_crop();
     const Model plain = random_model(small_preset("fast"));
     const View known = model.views().front().view;
@@ -72,10 +72,12 @@ TEST_CASE("a model's crop and masks apply to its own size, unless the whole is a
 
     std::vector<std::string> warnings;
     const auto warn = [&](const std::string& text) { warnings.push_back(text); };
-    const Scene other({48, 36});
-    CHECK(clip_scores(Recognizer(model, nullptr, {}, warn), other) ==
-          clip_scores(Recognizer(plain), other));
+    const Scene twice({122, 94});
+    const View doubled{{{"", {40, 10, 80, 80}}}, {Mask{{{100, 0, 40, 18}}}}};
+    CHECK(clip_scores(Recognizer(model, nullptr, {}, warn), twice) ==
+          clip_scores(Recognizer(plain, nullptr, doubled), twice));
     CHECK(warnings.size() == 1);
+    CHECK_THROWS_AS(clip_scores(Recognizer(model), Scene({48, 48})), VideoError);
 }
 
 TEST_CASE("a window's score is the sum over its patches") {

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from gbhlfd.errors import DatasetError
+from gbhlfd.errors import DatasetError, VideoError
 from gbhlfd.labels.dataset import Crop, Dataset, Sample
 from gbhlfd.video.clip import Clip, ClipOptions
 from gbhlfd.video.notes import holding_notes
@@ -18,8 +18,11 @@ class RegionRows:
         @cache
         def regions_of(video: Path) -> dict[str | None, Crop | None]:
             clip = options.clip(video)
-            with holding_notes():  # They are given when the video is read.
-                return dict((viewing(clip) if viewing else clip).view.places)
+            try:
+                with holding_notes():  # They are given when the video is read.
+                    return dict((viewing(clip) if viewing else clip).view.places)
+            except VideoError as error:
+                raise VideoError(f"{video}: {error}") from None
 
         self._regions_of = regions_of
 
