@@ -2,7 +2,7 @@ import math
 
 import pytest
 
-from gbhlfd.errors import DatasetError, GbhlfdWarning
+from gbhlfd.errors import DatasetError
 from gbhlfd.labels import read_datasets
 from gbhlfd.labels.reader import parse_datasets
 from labels.files import intervals, samples_of, touch, write, write_blank_video
@@ -117,8 +117,9 @@ def test_only_copies_on_other_machines_are_one_video(export):
 def test_two_coders_are_noticed_but_not_an_observation_per_animal(export):
     first = AGGREGATED + row("o", "a.mp4", "m1", 1, 3)
     assert len(intervals(export(first + row("p", "a.mp4", "m2", 2, 4)))) == 2
-    with pytest.warns(GbhlfdWarning, match="same time of one video.*'o' and 'p'"):
+    with pytest.raises(DatasetError, match="observations 'o' and 'p' both score"):
         read_datasets(export(first + row("p", "a.mp4", "m1", 2, 4)))
+    assert len(intervals(export(first + row("copy", "a.mp4", "m1", 1, 3)))) == 1
 
 
 @pytest.mark.parametrize(

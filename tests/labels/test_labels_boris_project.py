@@ -28,6 +28,7 @@ def project(tmp_path):
     ethogram = {
         "0": {"code": "dig", "type": "State event"},
         "1": {"code": "hop", "type": "Point event"},
+        "2": {"code": "Background", "type": "State event"},
     }
     return lambda **observations: write(
         tmp_path / "study.boris",
@@ -35,21 +36,30 @@ def project(tmp_path):
     )
 
 
-def test_states_points_and_an_observation_without_events(project):
+def test_states_points_and_a_video_that_is_scored_as_background(project):
     path = project(
         o=observation(["a.mp4"], (101, "dig"), (102, "hop"), (103, "dig"), time__offset=100),
-        p=observation(["b.mp4"]),
-        unscored=observation(["a.mp4"]),
+        p=observation(["b.mp4"], (0, "Background"), (6, "Background")),
     )
-    expected = [
-        ("a.mp4", "dig", 1, 3),
-        ("a.mp4", "hop", 1.75, 2.25),
-        ("b.mp4", "background", 0, math.inf),
-    ]
+    expected = [("a.mp4", "dig", 1, 3), ("a.mp4", "hop", 1.75, 2.25), ("b.mp4", "background", 0, 6)]
     assert intervals(path) == intervals(path.parent) == expected
     for name in LENGTHS:
         (path.parent / name).unlink()
-    assert len(parse_datasets(path)[0].samples) == 3
+    assert [sample.length for sample in parse_datasets(path)[0].samples] == [10, 10, 6]
+
+
+@pytest.mark.parametrize("interval", [[0, 0], [1, 4]])
+def test_an_observation_without_events_says_nothing(project, interval):
+    unscored = observation(["b.mp4"], observation__time__interval=interval)
+    with pytest.warns(GbhlfdWarning, match="'p': the observation has no events"):
+        found = intervals(project(o=observation(["a.mp4"], (1, "dig"), (2, "dig")), p=unscored))
+    assert found == [("a.mp4", "dig", 1, 2)]
+
+
+def test_observations_of_one_video_may_each_score_their_own_behaviour(project):
+    digging = observation(["a.mp4"], (1, "dig"), (4, "dig"))
+    with pytest.warns(GbhlfdWarning, match="different behaviours.*'o' and 'p'"):
+        assert len(intervals(project(o=digging, p=observation(["a.mp4"], (2, "hop"))))) == 2
 
 
 @pytest.mark.parametrize(
@@ -79,7 +89,7 @@ def test_times_that_count_from_each_creation_date(project):
 def test_a_variable_names_the_animal(project):
     path = project(
         o=observation(["a.mp4"], (1, "hop"), independent_variables={"Animal ID": "m1"}),
-        p=observation(["b.mp4"], independent_variables={"Animal ID": "m2"}),
+        p=observation(["b.mp4"], (1, "hop"), independent_variables={"Animal ID": "m2"}),
     )
     assert [sample.group for sample in samples_of(path)] == ["m1", "m2"]
 
@@ -97,6 +107,8 @@ def test_observations_without_a_video_are_left_out(project):
         (observation(["a.mp4"], (1, "fly")), "'fly' is not in the project's ethogram"),
         (observation(["a.mp4"], (math.nan, "hop")), "the event has no time"),
         ({"type": "IMAGES"}, "is of pictures"),
+        (observation(["a.mp4"]), "has no events"),
+        (observation(["a.mp4"], independent_variables={"gbhlfd scope": "{"}), "is damaged"),
         ([], "not a BORIS project"),
     ],
 )

@@ -109,6 +109,49 @@ def test_choosing_tiers(eaf):
         read_datasets(write(path.with_suffix(".csv"), "path,label\nday 1.mp4,x"), tiers=["arms"])
 
 
+@pytest.mark.parametrize("name", ["Comments", "coder_notes", "AnnaTranscription", "ft@Anna"])
+def test_a_tier_of_comments_holds_no_labels(eaf, name):
+    def with_comments(value):
+        return eaf(document(aligned("a", value), aligned("b", "unsure")).replace("tier 1", name))
+
+    for value, label in (("sit", "sit"), ("", "tier 0")):
+        with pytest.warns(GbhlfdWarning, match=f"took '{name}' for comments"):
+            assert [row[1] for row in intervals(with_comments(value))] == [label]
+    assert [row[1] for row in intervals(with_comments("sit"), tiers=[name])] == ["unsure"]
+
+
+def test_a_behaviour_may_have_the_name_of_a_tier_of_comments(eaf):
+    for value in ("", "takes notes"):
+        text = document(aligned("a", value and "sit"), aligned("b", value))
+        assert intervals(eaf(text.replace("tier 1", "takes notes")))[1][1] == "takes notes"
+
+
+def test_sentences_beside_labels_are_refused_unless_they_come_from_a_list(eaf):
+    sentence = aligned("b", "hard to see from here")
+    text = document(aligned("a", "sit"), sentence)
+    with pytest.raises(DatasetError, match="'tier 1' holds sentences"):
+        read_datasets(eaf(text))
+    assert len(intervals(eaf(document(sentence)))) == 1
+    kind = '<LINGUISTIC_TYPE LINGUISTIC_TYPE_ID="k" CONTROLLED_VOCABULARY_REF="v"/></ANNOTATION_D'
+    listed = text.replace('"tier 1"', '"tier 1" LINGUISTIC_TYPE_REF="k"')
+    assert len(intervals(eaf(listed.replace("</ANNOTATION_D", kind)))) == 2
+
+
+def test_two_coders_are_refused_in_one_file_or_in_two(eaf):
+    first, second = (
+        aligned("a", "sit"),
+        aligned("b", "sit", "t1", "loose") + aligned("c", "go", "loose"),
+    )
+    text = document(first, second).replace('"tier 1"', '"tier 1" ANNOTATOR="Bo"')
+    with pytest.raises(DatasetError, match="both score 'sit'"):
+        read_datasets(eaf(text))
+    assert len(intervals(eaf(text), tiers=["tier 1"])) == 2
+    path = eaf(document(first))
+    write(path.with_name("again.eaf"), document(second))
+    with pytest.raises(DatasetError, match=r"again\.eaf and day 1\.eaf both score 'sit'"):
+        read_datasets(path.parent)
+
+
 def test_tiers_without_any_values_are_the_labels(eaf):
     assert [row[1] for row in intervals(eaf(document(aligned("a", ""), aligned("b", ""))))] == [
         "tier 0",

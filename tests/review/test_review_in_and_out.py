@@ -7,12 +7,16 @@ from pathlib import Path
 import pytest
 
 from gbhlfd.errors import DatasetError, GbhlfdWarning
-from gbhlfd.labels import Dataset, Sample
+from gbhlfd.labels import Dataset, Sample, read_datasets
 from gbhlfd.labels.reader import parse_datasets
+from gbhlfd.labels.recordings import recordings_of
+from gbhlfd.project.indexing import write_record
 from gbhlfd.review.exports import WRITERS, export
 from gbhlfd.review.label import Change, Label
 from gbhlfd.review.places import Places
 from gbhlfd.review.starting import labels_in
+from gbhlfd.video.clip import ClipOptions
+from gbhlfd.video.view import masks_of
 
 LABELS = [
     Label("../a.mp4", "", "=walk", 1, 3),
@@ -70,10 +74,36 @@ def test_exported_labels_read_back(project, session, name):
     session.store.add_new(LABELS)
     first, second = export(project.folder, name), export(project.folder, name)
     assert first != second
-    found = labels_in(
-        parse_datasets(first)[0], session.places, partly_labelled=name != "labels.csv"
-    )
+    found = labels_in(parse_datasets(first)[0], session.places, partly_labelled=False)
     assert sorted(found) == LABELS
+
+
+def learnt_from(data):
+    """Each view with its known time, as training gets them."""
+    return {
+        (r.clip.name, r.clip.view, r.group): r.stretches(0, 99, partly_labelled=False)
+        for r in recordings_of(read_datasets(data)[0].samples, ClipOptions())
+    }
+
+
+@pytest.mark.parametrize("name", [name for name in WRITERS if name.startswith("labels")])
+def test_an_export_teaches_what_the_project_does(project, name):
+    video, regions = project.videos[0], {"left": (0, 0, 80, 120), "right": (80, 0, 80, 120)}
+    video = replace(video, regions=tuple(regions.items()))
+    write_record(project.folder, replace(video, masks=masks_of((0, 0, 9, 9))))
+    rows = ["1,3,walk,left", "1,3,walk,right", "4,5,run,right", "6,8,background,"]
+    lines = [*(f"../a.mp4,{row}" for row in rows), "../b.avi,0.5,1,run,"]
+    project.labels_path.write_text("\n".join(["path,start,end,label,region", *lines]))
+    exported, expected = export(project.folder, name), learnt_from(project.folder)
+    assert len(expected) == 3
+    assert learnt_from(exported) == expected
+
+    # Away from the project, the file itself still says all but the masks.
+    elsewhere = (project.folder / "exports").rename(project.folder / "sent")
+    write_record(project.folder, video)
+    found = learnt_from(elsewhere / exported.relative_to(project.folder / "exports"))
+    resolved = {(str(Path(key[0]).resolve()), *key[1:]): known for key, known in found.items()}
+    assert resolved == learnt_from(project.folder)
 
 
 def test_time_budgets_are_shares_of_the_labelled_time(project, session):

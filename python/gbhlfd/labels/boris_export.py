@@ -14,6 +14,7 @@ from gbhlfd.labels.boris_observations import (
 )
 from gbhlfd.labels.groups import is_subject_title, subject_name
 from gbhlfd.labels.numerals import parse_signed_time
+from gbhlfd.labels.scope import SCOPE_TITLE, parse_scope
 from gbhlfd.labels.table import NO_VALUE, Row, Table, column_key
 from gbhlfd.labels.text import tidy_name
 
@@ -45,6 +46,7 @@ class _Export:
         self._total_length = self._first("totallength")
         self._offset = self._first("timeoffsets")
         self._interval = [self._first(f"observationinterval{end}") for end in ("start", "stop")]
+        self._scope = self._first(column_key(SCOPE_TITLE))
         self._behavior = self._last(*_BEHAVIOR)
         self._media = self._last(*_MEDIA)
         self._status = self._last(*_STATUS)
@@ -108,6 +110,7 @@ class _Export:
             raise DatasetError(f"{row.origin}: time offset or media duration: {error}") from None
         is_of_pictures = re.search("picture|image", row.text(self._type), re.IGNORECASE)
         is_live = not playlist and row.text(self._media) in _NO_MEDIA
+        scope = row.text(self._scope)
         observation = Observation(
             row.origin,
             row.text(self._id) or "".join(self._preamble("observationid")) or self._table.stem,
@@ -117,6 +120,7 @@ class _Export:
             row.number(self._total_length, parse_signed_time),
             scored_interval(*(row.number(end, parse_signed_time) for end in self._interval)),
             unusable=PICTURES if is_of_pictures else LIVE if is_live else None,
+            scope=None if scope.lower() in NO_VALUE else parse_scope(scope, row.origin),
         )
         return observation, row.number(self._offset, parse_signed_time) or sum(offsets)
 

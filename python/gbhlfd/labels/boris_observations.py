@@ -2,18 +2,19 @@
 
 import math
 import warnings
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import accumulate, groupby, pairwise
+from itertools import accumulate, groupby
 from pathlib import Path
 from typing import NamedTuple
 
 from gbhlfd.errors import DatasetError, GbhlfdWarning
+from gbhlfd.labels.coders import Account, joined
 from gbhlfd.labels.dataset import BACKGROUND, Sample
 from gbhlfd.labels.listing import list_some
 from gbhlfd.labels.locator import Locator
 from gbhlfd.labels.reading import Reading
+from gbhlfd.labels.scope import Scope
 from gbhlfd.labels.video_times import MAX_OVERHANG, VideoTimes
 
 # A point event becomes an interval of this length around its time.
@@ -25,6 +26,7 @@ _DATE_SECONDS = 1e8
 
 LIVE = "is live, with no media file"
 PICTURES = "is of pictures, which have no times"
+_UNSCORED = f"has no events; if it was watched and nothing happens, score it as {BACKGROUND!r}"
 
 
 class Event(NamedTuple):
@@ -51,6 +53,7 @@ class Observation:
     interval: tuple[float, float] | None = None
     subjects: tuple[str, ...] = ()
     unusable: str | None = None
+    scope: Scope | None = None
     events: list[Event] = field(default_factory=list)
 
 
@@ -87,8 +90,9 @@ def pair(edges: list[tuple[Event, str | None]]) -> Iterator[Event]:
 
 
 def samples_of(observations: Sequence[Observation], reading: Reading) -> list[Sample]:
-    usable = [observation for observation in observations if not observation.unusable]
-    left_out = [f"{o.origin}: the observation {o.unusable}" for o in observations if o.unusable]
+    faults = [(o, _fault_of(o)) for o in observations]
+    usable = [observation for observation, fault in faults if not fault]
+    left_out = [f"{o.origin}: the observation {fault}" for o, fault in faults if fault]
     if left_out and not usable:
         raise DatasetError(list_some(left_out))
     if left_out:
@@ -98,16 +102,18 @@ def samples_of(observations: Sequence[Observation], reading: Reading) -> list[Sa
         source.parent: Locator.beside(source, reading.videos, "videos", "media", moved=True)
         for source in {observation.source for observation in usable}
     }
-    placed = [(o, _Placer(o, locators[o.source.parent], reading.times).samples()) for o in usable]
-    _warn_of_repeats(placed)
-    # An observation that was set up and never scored says nothing against another's events.
-    scored = {sample.path for o, samples in placed if o.events for sample in samples}
-    return [
-        sample
-        for observation, samples in placed
-        for sample in samples
-        if observation.events or observation.interval or sample.path not in scored
-    ]
+    accounts = (
+        Account(repr(o.name), _Placer(o, locators[o.source.parent], reading.times).samples())
+        for o in usable
+    )
+    remedy = "export each coder's observations to a file of their own"
+    return joined(accounts, usable[0].source.name, "observations", remedy) if usable else []
+
+
+def _fault_of(observation: Observation) -> str | None:
+    """One that was set up and never scored looks just like one in which nothing happens."""
+    is_scored = observation.events or observation.scope
+    return observation.unusable or (None if is_scored else _UNSCORED)
 
 
 class _Placer:
@@ -121,6 +127,7 @@ class _Placer:
         self._names = observation.playlist or list(dict.fromkeys(e.media for e in self._events))
         stated = observation.lengths if len(observation.lengths) == len(self._names) else []
         self._stated = dict(zip(self._names, stated, strict=False))
+        self._lone_length = observation.total_length if len(self._names) == 1 else None
 
     def samples(self) -> list[Sample]:
         observation = self._observation
@@ -131,15 +138,18 @@ class _Placer:
             )
         files = self._files()
         samples = [sample for event in self._events for sample in self._place(event, files)]
-        if observation.interval or not self._events:
+        quiet = Event(BACKGROUND, 0, 0, "", observation.origin, observation.subjects)
+        if observation.scope:
+            video = self._sample(quiet, _File(self._names[0], 0, math.inf, None), 0, math.inf)
+            return observation.scope.applied(samples, video)
+        if observation.interval:
             used = {sample.path for sample in samples}
-            start, end = observation.interval or (0.0, math.inf)
+            start, end = observation.interval
             for file in files:
                 span = _within(file, start, end)
                 if span and (path := self._find(file.name, observation.origin)) not in used:
                     # The interval may be set to more than the video holds.
                     length = self._times.length(path) or file.length or math.inf
-                    quiet = Event(BACKGROUND, 0, 0, "", observation.origin, observation.subjects)
                     span = span[0], span[1] if span[1] < length else math.inf
                     samples.append(self._sample(quiet, file, *span))
         return samples
@@ -171,6 +181,7 @@ class _Placer:
             origin=event.origin,
             watched=interval and (_within(file, *interval) or (start, end)),
             subjects=event.subjects,
+            length=self._stated.get(file.name) or self._lone_length,
         )
 
     def _find(self, name: str, origin: str) -> Path:
@@ -223,27 +234,3 @@ def _within(file: _File, start: float, end: float) -> tuple[float, float] | None
     first = round(max(start - file.start, 0.0), 6)
     last = round(min(end, file.end) - file.start, 6)
     return (first, math.inf if end >= file.end else last) if first < last else None
-
-
-def _warn_of_repeats(placed: list[tuple[Observation, list[Sample]]]) -> None:
-    """Two coders' observations of one subject at one time count every event twice."""
-    coded: dict[object, list[tuple[float, float, str]]] = defaultdict(list)
-    for observation, samples in placed:
-        times: dict[object, list[float]] = defaultdict(list)
-        for sample in samples if observation.events else ():
-            times[sample.path, sample.subjects] += [sample.start or 0.0, sample.end or 0.0]
-        for key, edges in times.items():
-            coded[key].append((min(edges), max(edges), observation.name))
-    repeats = {
-        f"{earlier[2]!r} and {later[2]!r}"
-        for spans in coded.values()
-        for earlier, later in pairwise(sorted(spans))
-        if later[0] < earlier[1]
-    }
-    if repeats:
-        warnings.warn(
-            f"{placed[0][0].source.name}: some observations label the same time of one video, "
-            f"and the events of both are used: {list_some(sorted(repeats))}",
-            GbhlfdWarning,
-            stacklevel=2,
-        )

@@ -16,6 +16,7 @@ from gbhlfd.labels.boris_observations import (
     scored_interval,
 )
 from gbhlfd.labels.groups import is_subject_title, subject_name
+from gbhlfd.labels.scope import SCOPE_TITLE, parse_scope
 from gbhlfd.labels.table import column_key
 from gbhlfd.labels.text import read_text, tidy_name
 
@@ -66,6 +67,7 @@ def _observation(path: Path, name: str, entry: Any, is_state: dict[str, bool]) -
     observation = Observation(
         origin, name, path, playlist, lengths, interval=interval, subjects=(*subjects, "")
     )
+    observation.scope = parse_scope(dict(variables).get(SCOPE_TITLE, ""), origin)
     offset = _seconds(entry.get("time offset"))
     is_dated = entry.get("media_creation_date_as_offset")
     created = [_seconds(media["media_creation_time"][file]) for file in playlist if is_dated]

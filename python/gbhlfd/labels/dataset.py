@@ -27,7 +27,8 @@ class Sample:
     the start and end of the part of the video that was scored, if the labels name one. `crop`
     is the x, y, width and height of the part of the picture, and `region` is that part's name.
     `subjects` has an entry, perhaps empty, for each column that says who is seen. `indexed` is
-    the video as a project holds it, if the labels are that project's.
+    the video as a project holds it, if the labels are that project's. `length` is the video's
+    in seconds, if the labels state it.
     """
 
     path: Path
@@ -43,6 +44,7 @@ class Sample:
     region: str | None = None
     subjects: tuple[str, ...] = ()
     indexed: ProjectVideo | None = None
+    length: float | None = None
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,8 @@
 import math
 import re
 import warnings
-from collections.abc import Sequence, Set
+from collections import defaultdict
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -12,13 +13,16 @@ from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
 from gbhlfd.errors import DatasetError, GbhlfdWarning
+from gbhlfd.labels.coders import Account, joined
 from gbhlfd.labels.dataset import BACKGROUND, Sample
+from gbhlfd.labels.elan_tiers import TierText, behaviour_tiers
 from gbhlfd.labels.elan_times import annotation_spans, milliseconds
 from gbhlfd.labels.folders import entries, has_video_suffix
 from gbhlfd.labels.groups import subject_name
 from gbhlfd.labels.listing import list_some
 from gbhlfd.labels.locator import Locator
 from gbhlfd.labels.reading import Reading
+from gbhlfd.labels.scope import SCOPE_TITLE, Scope, parse_scope
 from gbhlfd.labels.text import read_bytes, tidy_name
 
 MAX_ELAN_MEGABYTES = 64
@@ -32,42 +36,69 @@ def is_elan(path: Path) -> bool:
 def read_elan(paths: Sequence[Path], reading: Reading) -> list[Sample]:
     """The annotations of the chosen tiers, as intervals of each file's first video."""
     reading.has_found_tiers = True
-    files = [_read_file(path, reading) for path in paths]
-    tiers = list(dict.fromkeys(tier for file in files for tier in file.tiers))
-    if missing := [tier for tier in reading.tiers if tier not in tiers]:
-        place = paths[0] if len(paths) == 1 else paths[0].parent
-        names = list_some([repr(tier) for tier in tiers], ", ")
-        raise DatasetError(f"{place}: there is no tier {missing[0]!r}, only {names}")
+    files = [_read_file(path, reading.videos) for path in paths]
+    place = paths[0] if len(paths) == 1 else paths[0].parent
+    chosen = _chosen([tier.text for file in files for tier in file.tiers], reading.tiers, place)
+    values = (v for f in files for t in f.tiers if t.text.name in chosen for v in t.text.values)
     # Where nothing has a value, each behaviour has a tier of its own.
-    by_tier = reading.tier_as_label or not any(n.sample.label for f in files for n in f.notes)
-    return [sample for file in files for sample in _samples(file, by_tier=by_tier)]
+    by_tier = reading.tier_as_label or not any(values)
+    accounts = (
+        account
+        for file in files
+        for account in _accounts(file, chosen, by_tier=by_tier, were_named=bool(reading.tiers))
+    )
+    remedy = "give one coder's files, or name one coder's tiers with --tier"
+    return joined(accounts, str(place), "annotations of", remedy)
 
 
 class _Note(NamedTuple):
     sample: Sample
-    tier: str
     is_parent: bool
 
 
-class _File(NamedTuple):
-    name: str
-    tiers: list[str]
+class _Tier(NamedTuple):
+    text: TierText
+    annotator: str
+    subject: str
     notes: list[_Note]
-    # The whole video as background, if it was annotated and the chosen tiers stayed empty.
-    quiet: Sample | None
 
 
-def _read_file(path: Path, reading: Reading) -> _File:
+class _File(NamedTuple):
+    """`video` is all of it, as background."""
+
+    name: str
+    video: Sample
+    tiers: list[_Tier]
+    scope: Scope | None
+
+
+def _chosen(tiers: list[TierText], named: Sequence[str], place: Path) -> Set[str]:
+    names = list(dict.fromkeys(tier.name for tier in tiers))
+    if missing := [name for name in named if name not in names]:
+        known = list_some(list(map(repr, names)), ", ")
+        raise DatasetError(f"{place}: there is no tier {missing[0]!r}, only {known}")
+    if named:
+        return set(named)
+    kept = behaviour_tiers(tiers, place)
+    if texts := sorted({repr(t.name) for t in tiers if t.name not in kept and any(t.values)}):
+        listed = list_some(texts, ", ")
+        _warn(f"{place}: took {listed} for comments, and not labels; --tier chooses the tiers")
+    return kept
+
+
+def _read_file(path: Path, videos: Path | None) -> _File:
     document = _parse(path)
-    video, offset = _video(document, path, reading.videos)
+    video, offset = _video(document, path, videos)
     parents = {note.get("ANNOTATION_REF") for note in document.iter("REF_ANNOTATION")}
     _give_unique_ids(document, parents, path)
     spans = annotation_spans(document, path)
-    tiers = [(tidy_name(tier.get("TIER_ID", "")), tier) for tier in document.iter("TIER")]
-    chosen = [(name, tier) for name, tier in tiers if name in (reading.tiers or [name])]
-    notes = []
-    for tier_name, tier in chosen:
-        subjects = (subject_name(tier.get("PARTICIPANT", "")),)
+    kinds = document.iterfind("LINGUISTIC_TYPE[@CONTROLLED_VOCABULARY_REF]")
+    with_vocabulary = {kind.get("LINGUISTIC_TYPE_ID") for kind in kinds}
+    tiers = []
+    for tier in document.iter("TIER"):
+        tier_name = tidy_name(tier.get("TIER_ID", ""))
+        subject = subject_name(tier.get("PARTICIPANT", ""))
+        notes = []
         for note in tier.iterfind("ANNOTATION/*"):
             name = note.get("ANNOTATION_ID", "")
             origin = f"{path.name}, tier {tier_name!r}, annotation {name}"
@@ -77,40 +108,58 @@ def _read_file(path: Path, reading: Reading) -> _File:
                 if name in spans
                 else (None, None)
             )
-            sample = Sample(video, value, start=start, end=end, origin=origin, subjects=subjects)
-            notes.append(_Note(sample, tier_name, name in parents))
-    quiet = None
-    if chosen and spans and not notes:
-        subjects = (subject_name(chosen[0][1].get("PARTICIPANT", "")),)
-        quiet = Sample(
-            video, BACKGROUND, start=0.0, end=math.inf, origin=path.name, subjects=subjects
-        )
-    return _File(path.name, [name for name, _ in tiers], notes, quiet)
+            sample = Sample(video, value, start=start, end=end, origin=origin, subjects=(subject,))
+            notes.append(_Note(sample, name in parents))
+        values = [note.sample.label for note in notes]
+        text = TierText(tier_name, values, tier.get("LINGUISTIC_TYPE_REF") in with_vocabulary)
+        tiers.append(_Tier(text, tidy_name(tier.get("ANNOTATOR", "")), subject, notes))
+    scope = parse_scope(document.findtext(f"HEADER/PROPERTY[@NAME='{SCOPE_TITLE}']", ""), path.name)
+    whole = Sample(video, BACKGROUND, start=0.0, end=math.inf, origin=path.name)
+    return _File(path.name, whole, tiers, scope)
 
 
-def _samples(file: _File, *, by_tier: bool) -> list[Sample]:
-    if file.quiet:
-        return [file.quiet]
-    samples: dict[object, Sample] = {}
-    left_out = 0
-    for note in file.notes:
-        sample = replace(note.sample, label=note.tier) if by_tier else note.sample
-        if not sample.label:
-            left_out += not note.is_parent
-        elif sample.start is None:
-            raise DatasetError(f"{sample.origin}: it is not tied to any time")
-        else:
-            samples.setdefault((sample.label, sample.start, sample.end), sample)
-    if left_out:
-        message = (
-            f"{file.name}: left out {left_out} annotations that have no value; "
+def _accounts(
+    file: _File, chosen: Set[str], *, by_tier: bool, were_named: bool
+) -> Iterator[Account]:
+    """One for each annotator."""
+    tiers = [tier for tier in file.tiers if tier.text.name in chosen]
+    coded: dict[str, dict[object, Sample]] = defaultdict(dict)
+    blanks = 0
+    for tier in tiers:
+        for note in tier.notes:
+            sample = replace(note.sample, label=tier.text.name) if by_tier else note.sample
+            if not sample.label:
+                blanks += not note.is_parent
+            elif sample.start is None:
+                raise DatasetError(f"{sample.origin}: it is not tied to any time")
+            else:
+                event = sample.label, sample.start, sample.end, file.scope and tier.subject
+                # Our own tiers have no annotator, and those that are added correct them.
+                coded["" if file.scope else tier.annotator].setdefault(event, sample)
+    if blanks:
+        _warn(
+            f"{file.name}: left out {blanks} annotations that have no value; "
             "--tier-as-label gives them their tier's name"
         )
-        warnings.warn(message, GbhlfdWarning, stacklevel=2)
-    elif not samples:
-        message = f"{file.name}: left out, because it has no annotations to read"
-        warnings.warn(message, GbhlfdWarning, stacklevel=2)
+    if file.scope:
+        yield Account(file.name, file.scope.applied(_in_order(coded[""]), file.video))
+    elif coded:
+        for annotator, samples in coded.items():
+            name = f"{annotator!r} in {file.name}" if annotator else file.name
+            yield Account(name, _in_order(samples))
+    elif were_named and tiers and not blanks and any(tier.notes for tier in file.tiers):
+        # Someone went through it, and found nothing for these tiers.
+        yield Account(file.name, [replace(file.video, subjects=(tiers[0].subject,))])
+    elif not blanks:
+        _warn(f"{file.name}: left out, because it has no annotations to read")
+
+
+def _in_order(samples: dict[object, Sample]) -> list[Sample]:
     return sorted(samples.values(), key=lambda sample: sample.start or 0)
+
+
+def _warn(message: str) -> None:
+    warnings.warn(message, GbhlfdWarning, stacklevel=3)
 
 
 def _give_unique_ids(document: Element, parents: Set[str | None], path: Path) -> None:

@@ -13,6 +13,7 @@ from gbhlfd.labels.identity import file_identity
 from gbhlfd.labels.project_folder import (
     LABELS_FILE,
     ProjectVideo,
+    is_project,
     path_in,
     read_settings,
     read_videos,
@@ -21,20 +22,38 @@ from gbhlfd.labels.reading import Reading
 from gbhlfd.labels.recordings import is_background
 from gbhlfd.labels.text import read_text, tidy_name
 
+EXPORTS_FOLDER = "exports"
+
 
 def read_project(
     folder: Path, reading: Reading, read_sheet: Callable[[Path, Reading], list[Sample]]
 ) -> Dataset:
-    read_settings(folder)
-    sheet, resolved = folder / LABELS_FILE, folder.resolve()
-    videos = read_videos(resolved)
-    reading.times.own_rates |= {file_identity(v.path): v.fps for v in videos if v.fps}
-    rows = read_sheet(resolved / LABELS_FILE, reading) if _has_text(sheet) else []
+    sheet = folder.resolve() / LABELS_FILE
+    rows = in_project(
+        folder, reading, lambda: read_sheet(sheet, reading) if _has_text(sheet) else []
+    )
     if not rows:
         raise NoLabelsError(f"{folder}: it has no labels yet; add some with `gbhlfd review`")
-    video_at = video_finder(resolved, videos)
-    samples = [placed for row in rows for placed in placed_rows(row, video_at(row.path))]
-    return Dataset(resolved.name, tuple(samples))
+    return Dataset(sheet.parent.name, rows)
+
+
+def in_project(
+    folder: Path, reading: Reading, read: Callable[[], Iterable[Sample]]
+) -> tuple[Sample, ...]:
+    """The rows that `read` gives, with the project's regions, masks and frame rates."""
+    read_settings(folder)
+    videos = read_videos(folder.resolve())
+    reading.times.own_rates |= {file_identity(v.path): v.fps for v in videos if v.fps}
+    video_at = video_finder(folder.resolve(), videos)
+    return tuple(placed for row in read() for placed in placed_rows(row, video_at(row.path)))
+
+
+def exporting_project(path: Path) -> Path | None:
+    """The project among whose exports this file or folder lies."""
+    above = path.resolve().parents[:2]
+    return next(
+        (p.parent for p in above if p.name == EXPORTS_FOLDER and is_project(p.parent)), None
+    )
 
 
 def video_finder(

@@ -13,6 +13,7 @@ from gbhlfd.labels.forms import read_file, read_folder
 from gbhlfd.labels.groups import with_subjects_as_groups
 from gbhlfd.labels.identity import with_one_spelling
 from gbhlfd.labels.locator import exists
+from gbhlfd.labels.project_rows import exporting_project, in_project
 from gbhlfd.labels.reading import Reading
 from gbhlfd.labels.recordings import is_background
 from gbhlfd.labels.text import tidy_name
@@ -58,7 +59,11 @@ def _parse(data: str | os.PathLike[str], reading: Reading) -> list[Dataset]:
     if not os.fspath(data) or not exists(path):
         raise DatasetError(f"{os.fspath(data)}: no such file or folder")
     read = read_folder if path.is_dir() else read_file
-    datasets = [_tidied(dataset) for dataset in read(path, reading)]
+    if project := exporting_project(path):
+        rows = in_project(project, reading, lambda: read(path, reading)[0].samples)
+        datasets = [_tidied(Dataset(path.name, rows))]
+    else:
+        datasets = list(map(_tidied, read(path, reading)))
     if (reading.tiers or reading.tier_as_label) and not reading.has_found_tiers:
         raise DatasetError(f"{path}: only ELAN files and per-frame tables have tiers to choose")
     for dataset in datasets:

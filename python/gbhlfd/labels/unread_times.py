@@ -18,10 +18,11 @@ _TIME_WORD = re.compile(
 )
 # What describes a whole clip, a subject or a box is no interval, however its numbers fall.
 _OTHER_WORD = re.compile(
-    r"notes?|comments?|remarks?|id|index|row|unnamed|count|n|total|size|bytes|width|height|[xywh]"
-    r"|fps|rate|bitrate|resolution|duration|dur|length|len|frames|score|confidence|probability"
-    r"|quality|rating|age|weight|mass|dose|temperature|year|month|week|day|date|recorded|created"
-    r"|trial|take|session|repetition|rep|fold|batch|cage|camera|cam|view|scene|class|label"
+    r"notes?|comments?|remarks?|checksum|id|index|row|unnamed|count|n|total|size|bytes|width|height"
+    r"|[xywh]|fps|rate|bitrate|resolution|duration|dur|length|len|frames|score|confidence"
+    r"|probability|quality|rating|age|weight|mass|dose|temperature|year|month|week|day|date"
+    r"|recorded|created|trial|take|session|repetition|rep|fold|batch|cage|camera|cam|view"
+    r"|scene|class|label"
 )
 _SPELT_TIME = re.compile(r"\d+[:'\u2032]\d\d|[\d.,]+ ?(ms|s|secs?|min|[hm] ?\d+ ?[ms].*)$")
 _RANGE = re.compile(r"[\[(]?(\d+(?:\.\d+)?) ?(?:[-\u2013]|to|, ) ?(\d+(?:\.\d+)?) ?s?[\])]?")

@@ -6,15 +6,22 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
+from gbhlfd.labels.scope import SCOPE_TITLE
 from gbhlfd.output.palette import class_colours
 from gbhlfd.output.searched import SearchedVideo, disjoint
 from gbhlfd.output.text import terminal_text
 from gbhlfd.output.video_names import distinct_names
 from gbhlfd.runtime.atomic import replacing_text
 from gbhlfd.runtime.file_kinds import BLANK_SEAL, sealed
-from gbhlfd.video.clip import Clip
 
 _PLAYERS = 8
+_SCOPE_VARIABLE = {
+    "label": SCOPE_TITLE,
+    "description": "Tells gbhlfd which time was watched, and where each subject's region is",
+    "type": "text",
+    "default value": "",
+    "possible values": "",
+}
 
 
 def write_boris(videos: Sequence[SearchedVideo], path: Path) -> None:
@@ -33,7 +40,7 @@ def write_boris(videos: Sequence[SearchedVideo], path: Path) -> None:
         ),
         "behaviors_conf": _numbered(_behaviour(*entry) for entry in colours.items()),
         "behavioral_categories": [],
-        "independent_variables": {},
+        "independent_variables": _numbered([_SCOPE_VARIABLE]),
         "coding_map": {},
         "behaviors_coding_map": [],
         "converters": {},
@@ -66,7 +73,7 @@ def _observation(searched: SearchedVideo, path: Path, date: str) -> dict[str, An
         "description": "",
         "time offset": 0,
         "observation time interval": [round(float(time), 3) for time in interval],
-        "independent_variables": {},
+        "independent_variables": {SCOPE_TITLE: searched.scope.text()},
         "close_behaviors_between_videos": False,
         "events": _events(searched),
     }
@@ -78,7 +85,7 @@ def _observation(searched: SearchedVideo, path: Path, date: str) -> dict[str, An
         "file": {str(player + 1): [] for player in range(_PLAYERS)} | {"1": [name]},
         "media_info": {
             "length": {name: round(float(searched.length), 3)},
-            "fps": {name: Clip(searched.video, searched.fps).rate()},
+            "fps": {name: searched.clip.rate()},
             "hasVideo": {name: True},
             "hasAudio": {name: False},
             "offset": {"1": 0.0},

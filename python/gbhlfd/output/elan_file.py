@@ -4,6 +4,7 @@ from datetime import datetime
 from pathlib import Path
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from gbhlfd.labels.scope import SCOPE_TITLE
 from gbhlfd.output.searched import SearchedVideo, disjoint, lane_name
 from gbhlfd.output.text import terminal_text
 from gbhlfd.runtime.atomic import replacing_text
@@ -25,6 +26,7 @@ def write_elan(searched: SearchedVideo, path: Path) -> None:
     if searched.video:
         _link_video(header, searched.video, searched.path_from(path))
     count = _add_tiers(document, searched)
+    SubElement(header, "PROPERTY", NAME=SCOPE_TITLE).text = searched.scope.text()
     # ELAN numbers the annotations that a user adds from here on.
     SubElement(header, "PROPERTY", NAME="lastUsedAnnotationId").text = str(count)
     SubElement(document, "LINGUISTIC_TYPE", LINGUISTIC_TYPE_ID=_TIER_TYPE, TIME_ALIGNABLE="true")

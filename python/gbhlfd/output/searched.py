@@ -10,8 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gbhlfd.errors import VideoError
+from gbhlfd.labels.scope import Scope
+from gbhlfd.output.text import terminal_text
 from gbhlfd.timeline import Segment, Timeline
 from gbhlfd.video.clip import Clip
+from gbhlfd.video.view import Mask
 
 # A last frame's end is known only roughly, so this much may be missing from a whole video.
 _SLACK_SECONDS = 0.25
@@ -23,6 +26,8 @@ class SearchedVideo:
 
     `fps` is the override, if any, with which it was read. `thumbnails` holds RGB pictures of
     events, for those that cannot be fetched from `video`. `was_read_to_end` saves measuring it.
+    No picture may show what lies under the `masks`. If it `is_partly_labelled`, nothing is known of
+    the time outside its segments.
     """
 
     timelines: tuple[Timeline, ...]
@@ -30,6 +35,8 @@ class SearchedVideo:
     fps: float | None = None
     thumbnails: Mapping[Segment, NDArray[np.uint8]] = field(default_factory=dict)
     was_read_to_end: bool = False
+    masks: tuple[Mask, ...] = ()
+    is_partly_labelled: bool = False
 
     @property
     def source(self) -> str:
@@ -55,13 +62,19 @@ class SearchedVideo:
         classes = (label for timeline in self.timelines for label in timeline.classes)
         return list(dict.fromkeys(map(str, [*classes, *(s.label for s in self.segments)])))
 
+    @property
+    def clip(self) -> Clip:
+        """For a recorded video."""
+        assert self.video is not None
+        return Clip(self.video, self.fps, ignore=self.masks)
+
     @cached_property
     def length(self) -> float:
         """The whole video's seconds, or the end of the search if they cannot be found."""
         if self.video is None or self.was_read_to_end:
             return self.end
         try:
-            return max(self.end, Clip(self.video, self.fps).span()[1])
+            return max(self.end, self.clip.span()[1])
         except VideoError:
             return self.end
 
@@ -69,6 +82,11 @@ class SearchedVideo:
     def is_partial(self) -> bool:
         """Whether some of the video was not searched."""
         return self.start > 0 or self.end < self.length - _SLACK_SECONDS
+
+    @property
+    def scope(self) -> Scope:
+        crops = {terminal_text(each.region or ""): each.crop for each in self.timelines}
+        return Scope(None if self.is_partly_labelled else (self.start, self.end), crops)
 
     def lanes(self) -> Iterator[tuple[Timeline, str, list[Segment]]]:
         """Each region with each label, and its segments, even if there are none."""

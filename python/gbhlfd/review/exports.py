@@ -15,6 +15,7 @@ from gbhlfd.errors import GbhlfdError
 from gbhlfd.evaluation.observations import observations_of
 from gbhlfd.evaluation.time_budgets import Budgets
 from gbhlfd.labels.dataset import Sample
+from gbhlfd.labels.project_rows import EXPORTS_FOLDER
 from gbhlfd.labels.reader import parse_datasets
 from gbhlfd.output.boris_project import write_boris
 from gbhlfd.output.budget_files import budget_writer
@@ -25,9 +26,9 @@ from gbhlfd.output.video_names import distinct_names
 from gbhlfd.review.columns import TITLES
 from gbhlfd.runtime.atomic import replacing_text
 from gbhlfd.timeline import Segment, Timeline
-from gbhlfd.video.view import area_text
+from gbhlfd.video.view import Area, area_text
 
-EXPORTS_FOLDER = "exports"
+_Place = tuple[str | None, Area | None]
 
 
 def export(project: Path, name: str) -> Path:
@@ -82,18 +83,20 @@ def _write_budgets(rows: Sequence[Sample], path: Path) -> None:
 
 def _by_video(rows: Sequence[Sample]) -> Iterator[SearchedVideo]:
     videos = {row.path: row.indexed for row in rows if row.indexed}
-    segments: dict[Path, dict[str | None, list[Segment]]] = defaultdict(lambda: defaultdict(list))
+    segments: dict[Path, dict[_Place, list[Segment]]] = defaultdict(lambda: defaultdict(list))
     for row in rows:
         # Neither format has a place for frame numbers.
-        segments[row.path][row.region].append(
+        segments[row.path][row.region, row.crop].append(
             Segment(row.start or 0, row.end or 0, row.label, 1, 0, 0)
         )
     for path, video in videos.items():
-        timelines = (
-            Timeline(str(path), (), 0, video.duration, tuple(own), region=region)
-            for region, own in segments[path].items()
+        timelines = tuple(
+            Timeline(str(path), (), 0, video.duration, tuple(own), region=region, crop=crop)
+            for (region, crop), own in segments[path].items()
         )
-        yield SearchedVideo(tuple(timelines), path, video.fps, was_read_to_end=True)
+        yield SearchedVideo(
+            timelines, path, video.fps, was_read_to_end=True, is_partly_labelled=True
+        )
 
 
 WRITERS: dict[str, Callable[[Sequence[Sample], Path], None]] = {

@@ -54,6 +54,7 @@ export function downloadUnsaved() {
       path: state.videos.get(video).path,
       label: name,
       ...rest,
+      watched: [rest.start, rest.end],
     }));
   const href = URL.createObjectURL(new Blob([JSON.stringify(events, null, 2)]));
   element("a", { href, download: "unsaved-labels.json" }).click();
