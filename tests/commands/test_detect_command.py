@@ -53,8 +53,11 @@ def test_several_videos_share_a_file_without_a_name(command, refusal, workspace)
     command(*arguments, "-o", "out/all.csv", "-o", "all.json", "-o", "all.boris", code=1)
     rows = read_table("out/all.csv")
     assert [row["path"] for row in rows] == ["../day.mp4"] * 3 + ["../still.mp4"]
-    assert list(filter(None, rows[-1].values())) == ["../still.mp4"]
-    assert triples(json.loads(Path("all.json").read_text())) == triples(rows[:3])
+    assert list(filter(None, rows[-1].values())) == ["../still.mp4", "0.0 to 1.2"]
+    assert triples(json.loads(Path("all.json").read_text())) == [
+        *triples(rows[:3]),
+        (0, 1.2, "background"),
+    ]
     assert list(json.loads(Path("all.boris").read_text())["observations"]) == ["day", "still"]
     assert "put {name} in its name" in refusal(*arguments, "-o", "all.srt")
     assert "written twice" in refusal(*arguments, "-o", "a.csv", "-o", "out/../a.csv")

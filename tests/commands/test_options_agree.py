@@ -6,6 +6,7 @@ import shutil
 from collections import defaultdict
 from pathlib import Path
 
+import pytest
 from typer.main import get_command
 
 import gbhlfd
@@ -33,6 +34,29 @@ def test_an_option_has_one_short_name_default_and_kind_of_value():
             if name not in OWN_VALUES:
                 kinds[name].add((*option.opts, option.metavar, option.default))
     assert {name: kind for name, kind in kinds.items() if len(kind) > 1} == {}
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "detect model.gbh day.mp4 --start",
+        "predict model.gbh day.mp4 --end",
+        "detect model.gbh day.mp4 --least-bout",
+        "watch model.gbh day.mp4 --timeout",
+        "summary day.csv --bin",
+    ],
+)
+def test_a_bad_time_names_its_option(refusal, workspace, arguments):
+    assert refusal(*arguments.split(), "soon").startswith(f"error: {arguments.split()[-1]}: 'soon'")
+
+
+def test_search_takes_a_region_as_the_other_commands_do(command, refusal, tmp_path):
+    shutil.copytree(Path(__file__).parents[1] / "released" / "project1", tmp_path / "p")
+    search = ["search", "p", "--like", "p/day.mp4", "--start", 1, "--end", 3, "--json"]
+    cropped = command(*search, "--crop", "0,0,60,40").out
+    assert command(*search, "--region", "left=0,0,60,40").out == cropped
+    assert command(*search, "--region", "whole").out != cropped
+    assert "one place" in refusal(*search, "--crop", "0,0,60,40", "--crop", "9,9,60,40")
 
 
 def test_a_threshold_for_all_classes_replaces_the_saved_ones(command, workspace, sway_model):

@@ -9,6 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import sway
 from gbhlfd.evaluation.observations import observations_of
 from gbhlfd.evaluation.time_budgets import Budgets
 from gbhlfd.labels import Sample
@@ -48,8 +49,8 @@ def test_each_video_has_a_row_for_each_behaviour(budgets):
         "day.mp4 walk 2 6.0 3.0 0.545455 1.0 whole video",
         "calm.mp4 rest 0 0 - 0.0 - whole video",
         "calm.mp4 walk 0 0 - 0.0 - whole video",
-        "gone.mp4 rest 0 0 - 0.0 - time to last label",
-        "gone.mp4 walk 1 1.0 1.0 0.05 5.0 time to last label",
+        "gone.mp4 rest 0 0 - 0.0 - scored part",
+        "gone.mp4 walk 1 1.0 1.0 0.05 5.0 scored part",
     ]
 
 
@@ -64,6 +65,7 @@ def test_groups_pool_their_videos_in_bins(budgets):
 
 def test_the_table_says_what_a_share_is_of(command, budgets):
     _, out, err = command("summary", "labels.csv")
+    assert err == ""
     assert out.splitlines()[2].split()[:8] == [
         "day.mp4",
         "a",
@@ -74,7 +76,54 @@ def test_the_table_says_what_a_share_is_of(command, budgets):
         "54.5%",
         "1.00",
     ]
+
+
+def test_a_share_of_an_unknown_length_is_left_blank(command, budgets):
+    Path("t.csv").write_text("path,label,start,end\ngone.mp4,walk,1,3\ngone.mp4,walk,5,6\n")
+    assert budgets("count total_s share observed_s share_of", "t.csv") == [
+        "2 3.0 - - unknown length"
+    ]
+    assert budgets("share", "t.csv", "--bin", 4) == ["0.5", "-"]
+    assert budgets("share", "t.csv", "--partly-labelled") == ["1.0"]
+    Path("u.csv").write_text("path,label,start,end\nday.mp4,walk,1,3\n")
+    assert budgets("count share", "t.csv", "u.csv", "--by", "all") == ["3 -"]
+    _, out, err = command("summary", "t.csv", "--json", "-o", "t.html")
     assert "gone.mp4 is absent" in err
+    assert [(row["total_s"], row["share"]) for row in json.loads(out)] == [(3, None)]
+
+
+@pytest.mark.parametrize("name", ["all.csv", "all.json", "all.boris"])
+def test_timelines_need_no_video_and_keep_the_quiet_ones(command, budgets, sway_model_file, name):
+    sway.write(Path("calm.mp4"), sway.clip(None, 0, frames=50))
+    command("detect", sway_model_file, "day.mp4", "calm.mp4", "-o", name)
+    with_videos = budgets("behaviour share observed_s", name, "--by", "all")
+    assert [row.split()[2] for row in with_videos] == ["13.0", "13.0"]
+    for video in ("day.mp4", "calm.mp4"):
+        Path(video).unlink()
+    assert budgets("behaviour share observed_s", name, "--by", "all") == with_videos
+
+
+def test_time_that_is_described_twice_is_not_pooled(command, budgets):
+    rows = {
+        "ann": f"{Path('day.mp4').absolute()},walk,1,3,\ncalm.mp4,walk,0,1,\ncalm.mp4,walk,0,1,",
+        "early": "day.mp4,walk,1,2,0 to 5",
+        "late": "day.mp4,walk,7,9,5 to 11",
+    }
+    for name, text in rows.items():
+        Path(f"{name}.csv").write_text(f"path,label,start,end,watched\n{text}\n")
+    figures = "count total_s observed_s"
+    assert budgets(figures, "early.csv", "late.csv", "--by", "all") == ["2 3.0 11.0"]
+    files = [f"{name}.csv" for name in rows]
+    assert budgets(f"account {figures}", *files, "--by", "all", "-o", "page.html") == [
+        "ann.csv 2 3.0 22.0",
+        "early.csv and 1 more 2 3.0 11.0",
+    ]
+
+
+def test_events_of_nobody_add_no_observed_time(budgets):
+    text = "path,label,start,end,subject\nday.mp4,walk,1,3,Al\nday.mp4,dark,4,5,\n"
+    Path("t.csv").write_text(text)
+    assert budgets("behaviour observed_s", "t.csv", "--by", "all") == ["dark 11.0", "walk 11.0"]
 
 
 def test_subjects_regions_and_scored_parts_have_their_own_rows(budgets):
@@ -149,9 +198,12 @@ def test_bad_input(refusal, budgets, content, arguments, cause):
     assert cause in refusal("summary", *arguments.split())
 
 
-@given(st.lists(st.tuples(st.integers(0, 30), st.integers(1, 9)), min_size=1), st.integers(1, 12))
+@given(st.sets(st.tuples(st.integers(0, 30), st.integers(1, 9)), min_size=1), st.integers(1, 12))
 def test_bins_agree_with_counting_tenths_of_a_second(bouts, size):
-    samples = [Sample(Path("x"), "a", start=s / 10, end=(s + n) / 10) for s, n in bouts]
+    watched = 0, max(map(sum, bouts)) / 10
+    samples = [
+        Sample(Path("x"), "a", start=s / 10, end=(s + n) / 10, watched=watched) for s, n in bouts
+    ]
     table = Budgets(observations_of({Path("f"): samples}, None), "all", size / 10)
     active = np.zeros(max(map(sum, bouts)))
     for start, length in bouts:

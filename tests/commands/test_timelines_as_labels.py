@@ -1,7 +1,6 @@
 """What `detect` writes is read back as the same labels."""
 
 import json
-import math
 from pathlib import Path
 
 import numpy as np
@@ -44,21 +43,24 @@ def test_the_csv_trains_as_it_is_from_a_linked_folder(command, workspace):
     assert sway.are_the_events([(event["start"], event["end"], event["label"]) for event in found])
 
 
-def test_regions_and_text_like_formulas_come_back(tmp_path, sway_day):
+@pytest.mark.parametrize("name", ["a.csv", "a.boris", "a.eaf"])
+def test_regions_and_text_like_formulas_come_back(tmp_path, sway_day, name):
     video = tmp_path / "-day.mp4"
     video.write_bytes(sway_day.read_bytes())
     event = Segment(1, 2, "=up", 1, 25, 49)
     left = Timeline("a", (), 0, 11, (event,), region="+left", crop=(0, 0, 80, 120))
     right = Timeline("a", (), 0, 11, (), region="right", crop=(80, 0, 80, 120))
-    write_timeline([left, right], tmp_path / "a.csv", video=video)
-    assert [(s.path, s.label, s.end, s.region, s.crop) for s in samples_in(tmp_path / "a.csv")] == [
-        (video, "=up", 2, "+left", left.crop),
-        (video, "background", math.inf, "right", right.crop),
+    write_timeline([left, right], tmp_path / name, video=video)
+    found = samples_in(tmp_path / name)
+    assert [(s.path, s.label, min(s.end, 11), s.region, s.crop, s.group) for s in found] == [
+        (video, "=up", 2, "+left", left.crop, None),
+        (video, "background", 11, "right", right.crop, None),
     ]
 
 
 @pytest.mark.parametrize(
-    ("option", "name"), [("-o", "a.csv"), ("-o", "a.boris"), ("--per-frame", "day.csv")]
+    ("option", "name"),
+    [("-o", "a.csv"), ("-o", "a.boris"), ("-o", "a.eaf"), ("--per-frame", "day.csv")],
 )
 def test_only_the_searched_range_counts_as_watched(command, workspace, option, name):
     command("detect", "model.gbh", "day.mp4", "--start", 3.8, "--end", 7.4, option, name)
@@ -68,5 +70,5 @@ def test_only_the_searched_range_counts_as_watched(command, workspace, option, n
 def test_a_quiet_range_says_nothing_of_the_rest(command, workspace):
     for _ in range(2):
         command("detect", "model.gbh", "day.mp4", "--start", 3.2, "--end", 4.4, "-o", "a.csv")
-    assert Path("a.csv").read_text().splitlines()[1] == "3.2,4.4,background,,,,day.mp4,,,3.2 to 4.4"
+    assert Path("a.csv").read_text().count("\n3.2,4.4,background,,,,day.mp4,,,3.2 to 4.4,") == 1
     assert [(s.label, s.start, s.end) for s in samples_in("a.csv")] == [("background", 3.2, 4.4)]

@@ -92,6 +92,10 @@ def test_saving_a_model_spares_a_video(workspace, sway_model, sway_day):
     [
         ("t.csv", lambda text: text + "5,6,across,,,,day.mp4,,\n"),
         ("t.csv", lambda text: text.replace("\n", "\r\n")),
+        ("t.csv", lambda text: text.replace(",down,", ",across,")),
+        ("t.csv", lambda text: text.partition("\n")[0] + "\n"),
+        ("t.json", lambda text: text.replace('"down"', '"across"')),
+        ("t.json", lambda text: json.dumps(json.loads(text), indent=2) + "\n"),
         ("t.eaf", lambda text: text.replace(">down<", ">across<")),
         ("t.boris", lambda text: json.dumps(json.loads(text) | {"project_name": "checked"})),
     ],

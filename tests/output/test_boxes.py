@@ -44,7 +44,7 @@ def test_a_live_thumbnail_zooms_and_stays_in_its_region():
     frames[:, :, 112:, 2] = 255
     frames[:, 40:90, 70:110, 1] = 255
     snapshots = Snapshots()
-    snapshots.see(next(raw_frames(frames)), 2.5)
+    snapshots.keep(next(raw_frames(frames)), 2.5)
     picture = snapshots.thumbnail(EVENT, (0, 0, 112, 112))
     assert 0.25 < (picture[..., 1] > 128).mean() < 0.6
     assert picture[..., 2].max() < 128

@@ -28,6 +28,6 @@ def test_the_page_draws_ethograms_and_keeps_text_as_text(command, tmp_path, visi
         == "M600 0.7H800V9.3H600Z"
     )
     row = page.locator("#behaviours tr", has_text="=1+1").inner_text()
-    assert row.split() == ["=1+1", "20.0%", "1", "10.0", "s", "10.0", "s", "30.0", "s"]
-    assert "last label" in page.inner_text("#note")
+    assert row.split() == ["=1+1", "-", "1", "10.0", "s", "10.0", "s", "30.0", "s"]
+    assert "left blank" in page.inner_text("#note")
     assert page.locator("summary h2").all_inner_texts()[2] == "Videos in bins"

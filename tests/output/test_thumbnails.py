@@ -9,6 +9,7 @@ from PIL import Image
 from gbhlfd.errors import GbhlfdWarning
 from gbhlfd.output import thumbnails
 from gbhlfd.video import raw_frames
+from gbhlfd.video.clip import Clip
 
 
 def levels(urls):
@@ -35,13 +36,13 @@ def reads(monkeypatch):
 
 
 def test_each_time_gets_its_own_frame(ramp):
-    urls = thumbnails.thumbnails_at(ramp, [15, 0, 7, 7.5, 7, 19.99])
+    urls = thumbnails.thumbnails_at(Clip(ramp), [15, 0, 7, 7.5, 7, 19.99])
     assert list(urls) == [0, 7, 7.5, 15, 19.99]
     assert levels(urls.values()) == pytest.approx([20, 90, 95, 170, 219], abs=2.5)
 
 
 def test_distant_times_are_reached_by_seeking(ramp, reads):
-    thumbnails.thumbnails_at(ramp, [1, 19])
+    thumbnails.thumbnails_at(Clip(ramp), [1, 19])
     assert len(reads) == 2
     assert sum(reads) < 40
 
@@ -53,20 +54,20 @@ def test_a_file_without_an_index_is_not_read_again_for_each_event(ramp, reads, t
             packet.stream = stream
             if packet.size:
                 target.mux(packet)
-    assert len(thumbnails.thumbnails_at(tmp_path / "a.ts", range(1, 20, 3))) == 7
+    assert len(thumbnails.thumbnails_at(Clip(tmp_path / "a.ts"), range(1, 20, 3))) == 7
     assert len(reads) <= 2
 
 
 def test_a_filmstrip_spans_a_file_or_a_folder(ramp, tmp_path):
-    assert levels(thumbnails.filmstrip(ramp, 2)) == pytest.approx([70, 170], abs=2.5)
+    assert levels(thumbnails.filmstrip(Clip(ramp), 2)) == pytest.approx([70, 170], abs=2.5)
     for number in range(2):
         Image.new("L", (8, 8), 100 * number + 50).save(tmp_path / f"{number}.png")
-    assert levels(thumbnails.filmstrip(tmp_path, 3)) == pytest.approx([150] * 3, abs=1)
+    assert levels(thumbnails.filmstrip(Clip(tmp_path), 3)) == pytest.approx([150] * 3, abs=1)
 
 
 def test_a_missing_video_is_a_warning(tmp_path):
     with pytest.warns(GbhlfdWarning, match="thumbnails are missing"):
-        assert thumbnails.thumbnails_at(tmp_path / "gone.mp4", [1]) == {}
+        assert thumbnails.thumbnails_at(Clip(tmp_path / "gone.mp4"), [1]) == {}
 
 
 def test_large_frames_shrink_and_keep_their_shape():

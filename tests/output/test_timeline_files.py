@@ -1,6 +1,7 @@
 import csv
 import html
 import json
+import re
 from dataclasses import asdict
 
 import av
@@ -28,17 +29,23 @@ def written(path, *segments):
     return path.read_text("utf-8")
 
 
+def unsealed(text):
+    return re.sub(r"gbhlfd checksum \w+", "", text).splitlines()
+
+
 def test_csv_is_in_order_of_start(tmp_path):
-    assert written(tmp_path / "a.CSV", PAY, WALK) == (
-        "start,end,label,score,start_frame,end_frame,path,region,crop\n"
-        '2.0,6.5,"walk, fast",0.5,20,64,day.mp4,,\n'
-        "3.0,5.0,pay,0.75,30,49,day.mp4,,\n"
-    )
+    assert unsealed(written(tmp_path / "a.CSV", PAY, WALK)) == [
+        "start,end,label,score,start_frame,end_frame,path,region,crop,watched,checksum",
+        ('2.0,6.5,"walk, fast",0.5,20,64,day.mp4,,,0.0 to 20.0,'),
+        "3.0,5.0,pay,0.75,30,49,day.mp4,,,0.0 to 20.0,",
+    ]
 
 
 def test_json_takes_numpy_values(tmp_path):
     segment = Segment(np.float32(3), 5.0, np.str_("pay"), np.float32(0.75), np.int64(30), 49)
-    assert json.loads(written(tmp_path / "a.json", segment)) == [asdict(PAY) | {"path": "day.mp4"}]
+    assert json.loads(written(tmp_path / "a.json", segment)) == [
+        asdict(PAY) | {"path": "day.mp4", "watched": [0, 20]}
+    ]
     assert json.loads(json.dumps(segment_record(segment))) == asdict(PAY)
 
 
@@ -50,7 +57,7 @@ def test_webvtt_rounds_up_into_the_next_hour(tmp_path):
 
 
 def test_no_events_give_valid_files(tmp_path):
-    assert written(tmp_path / "a.csv").splitlines()[1:] == [",,,,,,day.mp4,,"]
+    assert unsealed(written(tmp_path / "a.csv"))[1:] == [",,,,,,day.mp4,,,0.0 to 20.0,"]
     assert json.loads(written(tmp_path / "a.json")) == []
     assert written(tmp_path / "a.vtt") == "WEBVTT\n"
 

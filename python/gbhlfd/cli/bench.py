@@ -23,7 +23,8 @@ def bench(
         ),
     ] = None,
     presets: Annotated[
-        list[str] | None, Option("--preset", metavar="NAME", help="May be repeated.")
+        list[str] | None,
+        Option("--preset", metavar="NAME", help="A preset to time. May be repeated."),
     ] = None,
     model_path: Annotated[
         Path | None, Option("--model", metavar="MODEL", help="Time this model.")

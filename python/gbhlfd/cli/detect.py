@@ -86,20 +86,27 @@ def detect(
         watch(model, sources[0], clip_options, threshold, outputs)
         raise Exit(int(outputs.has_failed))
 
-    clips = [clip_options.clip(Path(source), gaze) for source in sources]
+    clips = options.viewed(model, {each: clip_options.clip(Path(each), gaze) for each in sources})
+    numbers = {source: number for number, source in enumerate(sources)}
     found = []
     with options.running(jobs, cluster) as running:
         results = detect_regions(
-            model, clips, running, threshold=threshold, keep_windows=scores is not None
+            model,
+            list(clips.values()),
+            running,
+            threshold=threshold,
+            keep_windows=scores is not None,
         )
-        for index, (source, result) in enumerate(zip(sources, results, strict=True)):
+        for (source, clip), result in zip(clips.items(), results, strict=True):
             if isinstance(result, VideoError):
                 say(f"error: {result}")
                 continue
             timelines = tuple(replace(each, source=source) for each in result)  # As it was typed.
             rate = fps or (None if has_times(source) else model.frame_rate)
-            searched = SearchedVideo(timelines, Path(source), rate, was_read_to_end=end is None)
-            outputs.add(index, searched)
+            searched = SearchedVideo(
+                timelines, Path(source), rate, was_read_to_end=end is None, masks=clip.view.ignore
+            )
+            outputs.add(numbers[source], searched)
             found.append(searched)
     outputs.finish()
     _print(found, as_json, with_names=len(sources) > 1)

@@ -18,6 +18,7 @@ from gbhlfd.output.tables import segment_record
 from gbhlfd.output.timeline_files import PAGE, WINDOW_SCORES
 from gbhlfd.timeline import Extent, Segment
 from gbhlfd.video.clip import ClipOptions
+from gbhlfd.video.view import Masking
 
 
 class _Events:
@@ -71,9 +72,10 @@ def _follow(
                     break
                 if time >= (options.start or 0):
                     extent.add(time, frame.number)
-                    if events.snapshots:
-                        events.snapshots.see(frame, time)
-                    events.add(stream.push(frame))
+                    ended = stream.push(frame)
+                    if events.snapshots and events.snapshots.is_due(time):
+                        events.snapshots.keep(Masking(stream.view.ignore)(frame), time)
+                    events.add(ended)
     finally:
         if extent.frames:
             try:

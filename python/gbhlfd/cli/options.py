@@ -2,21 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, overload
 
 from typer import Argument, Option
 
 from gbhlfd.cli.progress import progress_bars
-from gbhlfd.errors import DatasetError, GbhlfdError, ModelError
+from gbhlfd.cli.terminal import say
+from gbhlfd.errors import DatasetError, GbhlfdError, ModelError, VideoError
 
 if TYPE_CHECKING:
+    from gbhlfd.inference.model import Model
     from gbhlfd.labels import Dataset
     from gbhlfd.recipe import Recipe
     from gbhlfd.runtime.jobs import Jobs
-    from gbhlfd.video.clip import ClipOptions
+    from gbhlfd.video.clip import Clip, ClipOptions
     from gbhlfd.video.view import View
 
 Data = Annotated[
@@ -86,9 +88,9 @@ Fps = Annotated[
     float | None, Option(metavar="RATE", help="Use this frame rate, not the video's own.")
 ]
 Start = Annotated[str | None, Option(metavar="TIME", help="Begin here: seconds, or as in 1:05.2.")]
-End = Annotated[str | None, Option(metavar="TIME", help="Stop here.")]
+End = Annotated[str | None, Option(metavar="TIME", help="Stop here: seconds, or as in 1:05.2.")]
 Gaze = Annotated[Path | None, Option(metavar="FILE", help="A time,x,y file, for groi-* models.")]
-AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
+AsJson = Annotated[bool, Option("--json", help="Print JSON in place of the table.")]
 
 
 def recipe_from(preset: str | None, settings: Sequence[str] | None, seed: int | None) -> Recipe:
@@ -118,17 +120,23 @@ def clip_options(
     check_fps(fps, "--fps")
     regions, ignore, whole_picture = view
     crop = dict(regions).get("")
-    span = seconds_from(start), seconds_from(end)
+    span = seconds_from(start, "--start"), seconds_from(end, "--end")
     Span.between(*span, "--start and --end")
     return ClipOptions(fps, crop, *span, () if crop else regions, ignore, whole_picture)
 
 
-def seconds_from(text: str | None) -> float | None:
-    if text is None:
-        return None
+@overload
+def seconds_from(text: str, option: str) -> float: ...
+@overload
+def seconds_from(text: None, option: str) -> None: ...
+def seconds_from(text: str | None, option: str) -> float | None:
+    """Every option that takes a time takes it as a sheet does."""
     from gbhlfd.labels import parse_time
 
-    return parse_time(text)
+    try:
+        return None if text is None else parse_time(text)
+    except DatasetError as error:
+        raise GbhlfdError(f"{option}: {error}") from None
 
 
 def datasets_from(
@@ -156,6 +164,17 @@ def videos_in(names: Sequence[str]) -> list[str]:
     from gbhlfd.labels.folders import videos_under
 
     return [video for name in names for video in list(map(str, videos_under(name))) or [name]]
+
+
+def viewed(model: Model, clips: Mapping[str, Clip]) -> dict[str, Clip]:
+    """With the model's regions and masks. A video that they do not fit is named, and left out."""
+    fitting = {}
+    for name, clip in clips.items():
+        try:
+            fitting[name] = model.viewing(clip)
+        except VideoError as error:
+            say(f"error: {name}: {error}")
+    return fitting
 
 
 def files_of(data: Path, datasets: Sequence[Dataset]) -> Iterator[Path]:

@@ -38,11 +38,8 @@ def predict(
         raise GbhlfdError("--gaze belongs to one video, but several were given")
     view = view_options.view_from(crop, region, ignore, whole_picture)
     clip_options = options.clip_options(fps, view, start, end)
-    work = [
-        (video, clip)
-        for video in videos
-        for clip in model.viewing(clip_options.clip(Path(video), gaze)).each_region()
-    ]
+    clips = options.viewed(model, {each: clip_options.clip(Path(each), gaze) for each in videos})
+    work = [(each, clip) for each in videos if each in clips for clip in clips[each].each_region()]
     rows: list[dict[str, Any]] = []
     with options.running(jobs, cluster) as running:
         predictions = model.predict([clip for _, clip in work], running)
@@ -61,5 +58,5 @@ def predict(
         keys = [key for key in ("path", "region", "label") if any(key in row for row in rows)]
         table = [[*(row.get(key, "") for key in keys), f"{row['score']:.2f}"] for row in rows]
         print_table(table, text_columns=len(keys))
-    if len(rows) < len(work):
+    if len(rows) < len(work) or len(clips) < len(set(videos)):
         raise Exit(1)

@@ -10,6 +10,7 @@ from typer import Argument, Option
 
 from gbhlfd.cli import options, view_options
 from gbhlfd.cli.terminal import print_json, print_line, print_table
+from gbhlfd.errors import GbhlfdError
 
 if TYPE_CHECKING:
     from gbhlfd.timeline import Segment
@@ -28,11 +29,13 @@ def search(
     ] = None,
     top: Annotated[int, Option(metavar="N", min=1, help="How many moments to list.")] = 20,
     region: Annotated[
-        str | None, Option(metavar="NAME", help="The example's region, if its video has several.")
+        list[str] | None,
+        Option(
+            metavar="NAME[=X,Y,W,H]",
+            help="The example's region. The project has the rectangles of its own videos.",
+        ),
     ] = None,
-    crop: Annotated[
-        str | None, Option(metavar="X,Y,W,H", help="The example's part of the picture.")
-    ] = None,
+    crop: view_options.Crops = None,
     ignore: view_options.Ignore = None,
     fps: options.Fps = None,
     as_json: options.AsJson = False,
@@ -40,15 +43,20 @@ def search(
 ) -> None:
     """Find the moments in a project that are most like an example."""
     import math
+    import re
 
     from gbhlfd.output.tables import segment_record
     from gbhlfd.project.project import Project
 
-    view = view_options.view_from([crop] if crop else None, None, ignore)
+    if len([*(crop or ()), *(region or ())]) > 1:
+        raise GbhlfdError("an example lies in one place: give one --crop or one --region")
+    name = region[0] if region and not re.search(r"=[\d\s,]+$", region[0]) else None
+    view = view_options.view_from(crop, None if name else region, ignore)
+    view = view._replace(regions=tuple(("", area) for _, area in view.regions))
     example = options.clip_options(fps, view, start, end)
     span = example.start or 0, example.end or math.inf
     clip = options.clip_options(fps, view).clip(like)
-    found = Project(folder, n_jobs=jobs).search(clip, *span, top, region)
+    found = Project(folder, n_jobs=jobs).search(clip, *span, top, name)
     if as_json:
         records = map(segment_record, found)
         print_json([{k: v for k, v in record.items() if k != "label"} for record in records])

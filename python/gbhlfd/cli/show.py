@@ -42,6 +42,8 @@ def show(
     whole_picture: view_options.WholePicture = False,
     fps: options.Fps = None,
     gaze: options.Gaze = None,
+    appearance: options.NetworkFolder = None,
+    jobs: options.JobCount = -1,
 ) -> None:
     """Draw a frame beside its gradients, gradient boundaries, flow and saliency.
 
@@ -57,12 +59,14 @@ def show(
     from gbhlfd.output.video_writer import VIDEO_FORMATS, write_video
     from gbhlfd.runtime.atomic import check_output, replacing
     from gbhlfd.runtime.file_kinds import FIELDS_PICTURE, FIELDS_VIDEO
+    from gbhlfd.runtime.jobs import Jobs
 
     if model_path:
         options.refuse_with_model(flow=flow)
-    elif label is not None:
-        raise GbhlfdError("--label needs --model")
-    model, flow = Model.load(model_path) if model_path else None, flow or "farneback"
+    elif label is not None or appearance is not None:
+        raise GbhlfdError(f"--{'appearance' if label is None else 'label'} needs --model")
+    model = Model(Model.load(model_path).core, None, appearance) if model_path else None
+    flow = flow or "farneback"
     output = output or Path(f"{video.resolve().stem}-{'evidence' if model else 'fields'}.png")
     inputs = [video, *view_options.mask_files(ignore), *filter(None, [model_path, gaze])]
     view = view_options.view_from(crop, region, ignore, whole_picture)
@@ -73,7 +77,10 @@ def show(
         write_video(output, pictures, comment=FIELDS_VIDEO.name)
     elif output.suffix.lower() in _PICTURE_SUFFIXES:
         check_output(output, inputs, FIELDS_PICTURE)
-        picture = best_evidence_picture(model, clip, label) if model else field_picture(clip, flow)
+        if model:
+            picture = best_evidence_picture(model, clip, label, Jobs(jobs))
+        else:
+            picture = field_picture(clip, flow)
         with replacing(output) as temporary:
             Image.fromarray(picture).save(temporary)
     else:

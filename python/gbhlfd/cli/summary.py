@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 from gbhlfd.cli import options
-from gbhlfd.cli.terminal import print_line, print_table
+from gbhlfd.cli.terminal import print_json, print_line, print_table
 from gbhlfd.errors import GbhlfdError, GbhlfdWarning
 
 if TYPE_CHECKING:
@@ -45,8 +45,10 @@ def summary(
         Option("--bin", metavar="TIME", help="Cut time into bins: seconds, or as in 5:00."),
     ] = None,
     by: Annotated[
-        _By, Option(help="What the rows of the table or CSV pool. The other formats hold each.")
+        _By, Option(help="What the rows pool. A workbook or a page holds each of these.")
     ] = _By.video,
+    as_json: options.AsJson = False,
+    partly_labelled: options.PartlyLabelled = False,
     videos: options.Videos = None,
     fps: options.Fps = None,
     tiers: options.Tiers = None,
@@ -54,7 +56,7 @@ def summary(
 ) -> None:
     """Give each behaviour's count, duration, share of the time and latency.
 
-    The videos need not be present. Without -o, prints a table.
+    Without -o, prints a table. A video is needed only for its length, if the input does not say it.
     """
     from gbhlfd.evaluation.observations import observations_of
     from gbhlfd.evaluation.time_budgets import Budgets
@@ -63,7 +65,7 @@ def summary(
     from gbhlfd.video.span import check_fps
 
     check_fps(fps, "--fps")
-    bin_seconds = options.seconds_from(bin_length)
+    bin_seconds = options.seconds_from(bin_length, "--bin")
     if bin_seconds is not None and bin_seconds < _SHORTEST_BIN_SECONDS:
         raise GbhlfdError(f"--bin takes a length of time, such as 30 or 5:00, got {bin_length!r}")
     writers = {path: budget_writer(path) for path in outputs or ()}
@@ -77,12 +79,15 @@ def summary(
             file for path, read in datasets.items() for file in options.files_of(path, [read])
         )
         check_output(output, inputs)
-    observations = observations_of({path: read.samples for path, read in datasets.items()}, fps)
-    del datasets
+    samples = {path: read.samples for path, read in datasets.items()}
+    observations = observations_of(samples, fps, partly_labelled=partly_labelled)
+    del datasets, samples
     budgets = Budgets(observations, by.value, bin_seconds)
     for output, write in writers.items():
         write(budgets, output)
-    if not budgets.behaviours:
+    if as_json:
+        print_json(budgets.records())
+    elif not budgets.behaviours:
         print_line("No behaviour occurs.")
     elif not writers:
         table = readable_table(budgets)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
+from gbhlfd.cli.options import seconds_from
 from gbhlfd.errors import GbhlfdError
 
 if TYPE_CHECKING:
@@ -41,8 +42,8 @@ def tuning_from(
     from gbhlfd.timeline import DEFAULT_THRESHOLD
 
     threshold, own_thresholds = _parsed(thresholds, _score)
-    least_bout, own_bouts = _parsed(least_bouts, _seconds)
-    bridge_gap, own_gaps = _parsed(bridge_gaps, _seconds)
+    least_bout, own_bouts = _parsed(least_bouts, lambda t: seconds_from(t, "--least-bout"))
+    bridge_gap, own_gaps = _parsed(bridge_gaps, lambda t: seconds_from(t, "--bridge-gap"))
 
     def tune(model: Model) -> Model:
         model = model if threshold is None else with_shared_threshold(model)
@@ -65,9 +66,3 @@ def _score(text: str) -> float:
         return float(text)
     except ValueError:
         raise GbhlfdError(f"--threshold takes a number or LABEL=NUMBER, got {text!r}") from None
-
-
-def _seconds(text: str) -> float:
-    from gbhlfd.labels import parse_time
-
-    return parse_time(text)

@@ -63,8 +63,8 @@ def watch(
         float, Option(metavar="MB", help="Past this size, the oldest snapshots are deleted.")
     ] = 500,
     timeout: Annotated[
-        float, Option(metavar="SECONDS", help="A source that is silent so long is offline.")
-    ] = 10,
+        str, Option(metavar="TIME", help="A source that is silent so long is offline.")
+    ] = "10",
     thresholds: tuning_options.Thresholds = None,
     least_bouts: tuning_options.LeastBouts = None,
     bridge_gaps: tuning_options.BridgeGaps = None,
@@ -96,8 +96,9 @@ def watch(
     if unknown := [label for label in labels if label not in model.class_names]:
         known = ", ".join(model.class_names)
         raise GbhlfdError(f"the model has no class {unknown[0]!r}; its classes are {known}")
-    if not 0 < timeout <= 3600:
-        raise GbhlfdError(f"--timeout must be above 0 and at most 3600 seconds, got {timeout:g}")
+    patience = options.seconds_from(timeout, "--timeout")
+    if not 0 < patience <= 3600:
+        raise GbhlfdError(f"--timeout must be above 0 and at most 3600 seconds, got {timeout}")
     if run_on and run is None:
         raise GbhlfdError("--run-on goes with --run")
     watched = sources_from(sources, crop or (), region or (), ignore or (), whole_picture)
@@ -112,7 +113,7 @@ def watch(
                     stream,
                     labels,
                     outlets.send,
-                    timeout,
+                    patience,
                     keeps_frames=bool(snapshots),
                     sources=len(watched),
                 )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
@@ -16,7 +17,7 @@ from gbhlfd.labels import Sample
 from gbhlfd.labels.recordings import clip_of
 from gbhlfd.runtime.jobs import Jobs
 from gbhlfd.runtime.skipping import note_skipped
-from gbhlfd.video.clip import ClipOptions
+from gbhlfd.video.clip import Clip, ClipOptions
 
 if TYPE_CHECKING:
     from gbhlfd.learning.arrays import Floats, Indices
@@ -34,7 +35,10 @@ class _Tally:
     def add(self, sample: Sample, fold: int, model: Model, probabilities: Floats) -> None:
         self.rows.append((sample, fold, dict(zip(model.class_names, probabilities, strict=True))))
 
-    def results(self, title: str, protocol: Protocol) -> ClipResults:
+    def results(
+        self, title: str, protocol: Protocol, seen: Callable[[Sample], Clip]
+    ) -> ClipResults:
+        tested = {sample.path: sample for sample, _, _ in self.rows}
         # A fold's model may lack a class, and then gives it no probability.
         classes = sorted({name for s, _, known in self.rows for name in (s.label, *known)})
         sizes = sorted(set.intersection(*map(set, self.curves))) if self.curves else []
@@ -51,6 +55,7 @@ class _Tally:
             skipped=tuple(dict.fromkeys(self.skipped)),
             groups=tuple(sample.group for sample, _, _ in self.rows),
             left_out=protocol.left_out,
+            clip_of=lambda video: seen(tested[video]),
         )
 
 
@@ -66,7 +71,7 @@ def evaluate_model(
             note_skipped(prediction, tally.skipped)
         else:
             tally.add(sample, 0, model, prediction.probabilities)
-    return tally.results(title, protocol)
+    return tally.results(title, protocol, lambda sample: model.viewing(clip_of(sample, options)))
 
 
 def evaluate_recipe(
@@ -76,7 +81,7 @@ def evaluate_recipe(
     for number, fold in enumerate(protocol.folds):
         trainer.jobs.report("Folds", number, len(protocol.folds))
         _run_fold(number, fold, trainer, tally, learning_curve)
-    return tally.results(title, protocol)
+    return tally.results(title, protocol, lambda sample: clip_of(sample, trainer.options))
 
 
 def _run_fold(

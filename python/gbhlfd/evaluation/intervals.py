@@ -40,7 +40,10 @@ def evaluate_intervals(
         jobs.report("Folds", number, len(protocol.folds))
         model, unusable = model_for(fold.train)
         skipped += unusable
-        recordings = recordings_of(fold.test, options)
+        recordings = [
+            replace(recording, clip=model.viewing(recording.clip))
+            for recording in recordings_of(fold.test, options)
+        ]
         timelines = detect_all(
             model,
             [r.clip for r in recordings],

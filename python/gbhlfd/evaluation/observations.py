@@ -1,28 +1,39 @@
 """Labels or timelines as what was seen of one subject in one video, and for how long."""
 
 import math
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import re
+from collections import ChainMap, Counter, defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cache, partial
+from itertools import pairwise
 from pathlib import Path
 
 from gbhlfd.errors import DatasetError, VideoError
 from gbhlfd.labels import BACKGROUND, Sample
+from gbhlfd.labels.identity import file_identity
+from gbhlfd.labels.watch_log import is_watch_log
 from gbhlfd.video.clip import Clip
 
 Span = tuple[float, float]
 _Who = tuple[str | None, str | None, str | None]  # Region, group and subject.
+_Watched = dict[str | None, list[Span]]  # By subject.
+_Covered = dict[Hashable, _Watched]  # By video and region.
 
-WHOLE_VIDEO, SCORED_PART, TO_LAST_LABEL = "whole video", "scored part", "time to last label"
+WHOLE_VIDEO, SCORED_PART, UNKNOWN_LENGTH = "whole video", "scored part", "unknown length"
 # Times that were typed or rounded may pass the last frame by this many seconds.
 _SLACK_SECONDS = 0.25
+_ADDRESS = re.compile(r"\w\w+:/")
 
 
 @dataclass(frozen=True, slots=True)
 class Observation:
-    """`bouts` are in order, `observed` is disjoint and holds them, and `basis` says what it is."""
+    """`bouts` are in order, `observed` is disjoint and holds them, and `basis` says what it is.
+
+    With `UNKNOWN_LENGTH`, the video went on past `observed` for all that is known. `account` names
+    the files that are pooled together, if some time is described twice.
+    """
 
     video: str
     region: str | None
@@ -31,6 +42,7 @@ class Observation:
     bouts: Mapping[str, list[Span]]
     observed: list[Span]
     basis: str
+    account: str | None = None
 
     @property
     def start(self) -> float:
@@ -52,16 +64,68 @@ def merged(in_order: Iterable[Span]) -> list[Span]:
     return union
 
 
-def observations_of(files: Mapping[Path, Sequence[Sample]], fps: float | None) -> list[Observation]:
+def observations_of(
+    files: Mapping[Path, Sequence[Sample]], fps: float | None, *, partly_labelled: bool = False
+) -> list[Observation]:
     """From each file's samples. Two files' accounts of one video, as of two raters, stay apart."""
-    length_of = cache(partial(_length, fps=fps))
+    length_of, identity_of = cache(partial(_length, fps=fps)), cache(file_identity)
     views = [(file, *view) for file, samples in files.items() for view in _views(samples)]
-    accounts = Counter((path, who) for _, path, who, _ in views)
+    times_named = Counter((identity_of(path), who) for _, path, who, _ in views)
     observations = []
+    covered: dict[Path, _Covered] = defaultdict(lambda: defaultdict(dict))
+    logs = set(filter(is_watch_log, files))
     for file, path, who, rows in views:
-        name = f"{path} ({file})" if accounts[path, who] > 1 else str(path)
-        observations.append(Observation(name, *who, *_seen(rows, length_of(path))))
-    return observations
+        name = f"{path} ({file})" if times_named[identity_of(path), who] > 1 else str(path)
+        length = length_of(path) or rows[0].length
+        seen = Observation(name, *who, *_seen(rows, length, partly_labelled))
+        observations.append((file, seen))
+        # Each run on a live source counts time from its own start.
+        if not (file in logs or _ADDRESS.match(path.as_posix())):
+            reach = [(0.0, math.inf)] if seen.basis == UNKNOWN_LENGTH else seen.observed
+            covered[file][identity_of(path), seen.region][seen.subject] = reach
+    accounts = _accounts({file: covered[file] for file in files})
+    return [replace(seen, account=accounts.get(file)) for file, seen in observations]
+
+
+@dataclass
+class _Account:
+    """Files that describe no time twice."""
+
+    files: list[Path] = field(default_factory=list)
+    known: dict[Hashable, list[_Watched]] = field(default_factory=lambda: defaultdict(list))
+
+    def has_room_for(self, own: _Covered) -> bool:
+        return not any(_repeats(own[view], other) for view in own for other in self.known[view])
+
+    @property
+    def name(self) -> str:
+        first, *others = self.files
+        return f"{first} and {len(others)} more" if others else str(first)
+
+
+def _accounts(covered: Mapping[Path, _Covered]) -> dict[Path, str]:
+    """The name of each file's account, if there are several."""
+    accounts: list[_Account] = []
+    for file, own in covered.items():
+        account = next((each for each in accounts if each.has_room_for(own)), None)
+        if account is None:
+            accounts.append(account := _Account())
+        account.files.append(file)
+        for view, watched in own.items():
+            account.known[view].append(watched)
+    names = [dict.fromkeys(account.files, account.name) for account in accounts]
+    return dict(ChainMap(*names)) if len(names) > 1 else {}
+
+
+def _repeats(first: _Watched, second: _Watched) -> bool:
+    """A timeline names no subject, and may be of any that the labels name."""
+    pairs = (
+        sorted(spans + others)
+        for subject, spans in first.items()
+        for other, others in second.items()
+        if subject == other or None in (subject, other)
+    )
+    return any(b[0] < a[1] - _SLACK_SECONDS for spans in pairs for a, b in pairwise(spans))
 
 
 def _views(samples: Sequence[Sample]) -> Iterator[tuple[Path, _Who, list[Sample]]]:
@@ -85,17 +149,17 @@ def _views(samples: Sequence[Sample]) -> Iterator[tuple[Path, _Who, list[Sample]
 
 
 def _seen(
-    rows: list[Sample], length: float | None
+    rows: list[Sample], length: float | None, partly_labelled: bool
 ) -> tuple[dict[str, list[Span]], list[Span], str]:
-    scored = {row.watched or (0, math.inf) for row in rows}
+    scored = {row.watched for row in rows if row.watched} or {(0, math.inf)}
     last_scored = min(max(end for _, end in scored), length or math.inf)
-    bouts: dict[str, list[Span]] = defaultdict(list)
+    bouts: dict[str, set[Span]] = defaultdict(set)
     for row in rows:
         start, end = row.start or 0, row.end or math.inf
         if end == math.inf:
             start, end = max(start, row.watched[0] if row.watched else 0), last_scored
         if start < end < math.inf:
-            bouts[row.label].append((start, end))
+            bouts[row.label].add((start, end))
         elif row.label != BACKGROUND:
             cause = (
                 "cannot be read; --videos names its folder" if end > start else "is over by then"
@@ -105,15 +169,21 @@ def _seen(
             )
     listed = [span for spans in bouts.values() for span in spans]
     last_listed = max((end for _, end in listed), default=0)
-    if all(end < math.inf for _, end in scored):
-        basis, limit = SCORED_PART, last_scored
-    elif length is None or last_listed > length + _SLACK_SECONDS:
-        basis, limit = TO_LAST_LABEL, last_listed
-    else:
-        basis, limit = SCORED_PART if min(scored)[0] else WHOLE_VIDEO, length
-    listed += [(start, min(end, limit)) for start, end in scored if start < limit]
     in_order = {label: sorted(spans) for label, spans in bouts.items() if label != BACKGROUND}
-    return in_order, merged(sorted(listed)), basis
+    if partly_labelled:
+        return in_order, merged(sorted(listed)), SCORED_PART
+    if length is not None and last_listed > length + _SLACK_SECONDS:
+        length = None
+    # Background that comes last says how long the video was watched.
+    has_end = any(end == last_listed for _, end in bouts.get(BACKGROUND, ()))
+    limit = last_scored if all(end < math.inf for _, end in scored) else length or last_listed
+    listed += [(start, min(end, limit)) for start, end in scored if start < limit]
+    observed = merged(sorted(listed))
+    if length is None:
+        is_known = has_end or all(end < math.inf for _, end in scored)
+        return in_order, observed, SCORED_PART if is_known else UNKNOWN_LENGTH
+    is_whole = sum(end - start for start, end in observed) >= length - _SLACK_SECONDS
+    return in_order, observed, WHOLE_VIDEO if is_whole else SCORED_PART
 
 
 def _length(video: Path, fps: float | None) -> float | None:

@@ -57,10 +57,13 @@ def for_training(datasets: Sequence[Dataset], *, repeats: int | None, seed: int)
         return Protocol(
             "the given split" if len(folds) == 1 else f"{len(folds)} given splits", folds
         )
-    # A copy of a video under another name must not lie on the other side.
-    contents = {path: fingerprint(path) or path for path in {s.path for s in dataset.samples}}
-    dataset = _regrouped(dataset, contents)
-    description, splits = _splits(dataset, contents, repeats, seed)
+    originals = _originals(sample.path for sample in dataset.samples)
+    dataset = _regrouped(dataset, originals)
+    # A file without a group is a group of its own, so a video never lies on both sides.
+    units = [
+        f"group {s.group}" if s.group else f"file {originals[s.path]}" for s in dataset.samples
+    ]
+    description, splits = _splits(dataset, units, repeats, seed)
     samples = dataset.samples
     try:
         folds = [Fold(*([samples[i] for i in side] for side in sides)) for sides in splits]
@@ -75,7 +78,13 @@ def for_training(datasets: Sequence[Dataset], *, repeats: int | None, seed: int)
     return Protocol(description, folds)
 
 
-def _regrouped(dataset: Dataset, contents: Mapping[Path, object]) -> Dataset:
+def _originals(paths: Iterable[Path]) -> dict[Path, Path]:
+    """Each video's first path, since a copy under another name must not lie on the other side."""
+    firsts: dict[object, Path] = {}
+    return {p: firsts.setdefault(fingerprint(p) or p, p) for p in dict.fromkeys(paths)}
+
+
+def _regrouped(dataset: Dataset, originals: Mapping[Path, Path]) -> Dataset:
     """Gives all the rows of one picture one group, by joining the groups that share any.
 
     Otherwise a video would lie on both sides, with one side's events as the other's background.
@@ -84,7 +93,7 @@ def _regrouped(dataset: Dataset, contents: Mapping[Path, object]) -> Dataset:
     of_picture: dict[object, str] = {}
 
     def picture(sample: Sample) -> object:
-        return contents.get(sample.path, sample.path), sample.crop
+        return originals.get(sample.path, sample.path), sample.crop
 
     for sample in dataset.samples:
         if sample.group:
@@ -102,15 +111,12 @@ def _regrouped(dataset: Dataset, contents: Mapping[Path, object]) -> Dataset:
 
 
 def _splits(
-    dataset: Dataset, contents: Mapping[Path, object], repeats: int | None, seed: int
+    dataset: Dataset, groups: list[str], repeats: int | None, seed: int
 ) -> tuple[str, Iterable[Any]]:
     from sklearn import model_selection
 
     samples = dataset.samples
     labels = [sample.label for sample in samples]
-    # A file without a group is a group of its own, so a video never lies on both sides.
-    first = {contents[sample.path]: sample.path for sample in reversed(samples)}
-    groups = [f"group {s.group}" if s.group else f"file {first[contents[s.path]]}" for s in samples]
     count = len(set(groups))
     if count < 2:
         raise DatasetError(f"{dataset.name}: holding out needs at least two groups or videos")

@@ -2,6 +2,7 @@
 
 import math
 import statistics
+from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from pathlib import Path
@@ -12,6 +13,7 @@ from numpy.typing import NDArray
 
 from gbhlfd.errors import DatasetError
 from gbhlfd.evaluation.resampling import Resampler, binomial_interval, plain, ratio, unit_of
+from gbhlfd.video.clip import Clip
 
 _CALIBRATION_BINS = 10
 _CONFUSIONS_LISTED = 10
@@ -46,7 +48,7 @@ class ClipResults:
     `truth` (n,) indexes `classes`, `probabilities` is (n, classes) and `fold` is (n,).
     `training_clips` gives the clips per class that a model trained on, and is empty when unknown.
     `learning_curve` holds (training clips per class, accuracy) pairs. `groups` gives each row's
-    group, if any has one.
+    group, if any has one. `clip_of` gives a video with the masks that it was tested with.
     """
 
     title: str
@@ -61,6 +63,7 @@ class ClipResults:
     skipped: tuple[str, ...] = ()
     groups: tuple[str | None, ...] = ()
     left_out: int | None = 0
+    clip_of: Callable[[Path], Clip] = Clip
 
     def __post_init__(self) -> None:
         rows, columns = len(self.videos), len(self.classes)

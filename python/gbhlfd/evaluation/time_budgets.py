@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Literal
 
 from gbhlfd.errors import DatasetError
-from gbhlfd.evaluation.observations import Observation, Span, merged
+from gbhlfd.evaluation.observations import UNKNOWN_LENGTH, Observation, Span, merged
 
 Level = Literal["video", "region", "group", "all"]
 Cell = str | int | float | None
@@ -37,14 +37,14 @@ class _Tally:
     latencies: float = 0
     observations: int = 0
 
-    def figures(self, observed: float) -> list[Cell]:
+    def figures(self, observed: float | None) -> list[Cell]:
         return [
             self.bouts,
             round(self.seconds, _DECIMALS),
             _ratio(self.bout_seconds, self.bouts),
             _ratio(self.seconds, observed),
             _ratio(self.latencies, self.observations),
-            round(observed, _DECIMALS),
+            observed and round(observed, _DECIMALS),
         ]
 
 
@@ -75,27 +75,44 @@ class Budgets:
     @property
     def titles(self) -> list[str]:
         edges = ["bin_start_s", "bin_end_s"] if self.bin_seconds else []
-        return [*_NAMES[self.level], *edges, "behaviour", *FIGURES]
+        return [*self._names, *edges, "behaviour", *FIGURES]
 
     def rows(self) -> Iterator[list[Cell]]:
         for names, pool in self._pools.items():
             observed: dict[int, float] = defaultdict(float)
             tallies: dict[tuple[int, str], _Tally] = defaultdict(_Tally)
+            # Events that name no subject lie in time that the video's subjects already count.
+            peopled = {(each.video, each.region) for each in pool if each.subject}
             for observation in pool:
+                adds_time = (
+                    observation.subject or (observation.video, observation.region) not in peopled
+                )
                 for number, seconds in self._pieces(observation, observation.observed):
-                    observed[number] += seconds
+                    observed[number] += seconds if adds_time else 0
                 self._add_bouts(observation, tallies)
+            open_ended = (each for each in pool if each.basis == UNKNOWN_LENGTH)
+            first_unknown = min(map(self._bin_count, open_ended), default=math.inf) - 1
             basis = " or ".join(sorted({observation.basis for observation in pool}))
             for number in sorted(observed) or [0]:
+                known = observed[number] if number < first_unknown else None
                 for name in self.behaviours:
-                    figures = tallies.get((number, name), _NOTHING).figures(observed[number])
+                    figures = tallies.get((number, name), _NOTHING).figures(known)
                     yield [*names, *self._edges(number), name, *figures, basis]
+
+    def records(self) -> list[dict[str, Cell]]:
+        return [dict(zip(self.titles, row, strict=True)) for row in self.rows()]
+
+    @cached_property
+    def _names(self) -> tuple[str, ...]:
+        """A video's name already says which file it is from."""
+        is_divided = self.level != "video" and any(each.account for each in self.observations)
+        return ("account",) * is_divided + _NAMES[self.level]
 
     @cached_property
     def _pools(self) -> dict[tuple[str, ...], list[Observation]]:
         pools = defaultdict(list)
         for observation in self.observations:
-            names = tuple(getattr(observation, name) or "" for name in _NAMES[self.level])
+            names = tuple(getattr(observation, name) or "" for name in self._names)
             pools[names].append(observation)
         return pools
 
@@ -150,5 +167,5 @@ def levels_of(observations: Sequence[Observation]) -> list[Level]:
     return [level for level, is_useful in useful.items() if is_useful]
 
 
-def _ratio(above: float, below: float) -> float | None:
+def _ratio(above: float, below: float | None) -> float | None:
     return round(above / below, _DECIMALS) if below else None

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from gbhlfd.errors import GbhlfdError
-from gbhlfd.evaluation.observations import TO_LAST_LABEL, Observation
+from gbhlfd.evaluation.observations import UNKNOWN_LENGTH, Observation
 from gbhlfd.evaluation.time_budgets import Budgets, Cell, Level, levels_of
 from gbhlfd.output import ethogram
 from gbhlfd.output.clock import duration_text
@@ -24,7 +24,7 @@ _TABLE_NAMES: Mapping[Level, str] = {
     "all": "All videos",
 }
 _ROWS_ON_PAGE = 3000
-_COLUMN_WIDTHS = {"video": 40, "behaviour": 20, "share_of": 20}
+_COLUMN_WIDTHS = {"video": 40, "account": 30, "behaviour": 20, "share_of": 20}
 
 
 def budget_writer(path: Path) -> Callable[[Budgets, Path], None]:
@@ -46,13 +46,13 @@ def readable_table(budgets: Budgets, most_rows: int | None = None) -> list[list[
 
 
 def note_on_shares(observations: Sequence[Observation]) -> str | None:
-    unknown = {each.video for each in observations if each.basis == TO_LAST_LABEL}
+    unknown = {each.video for each in observations if each.basis == UNKNOWN_LENGTH}
     if not unknown:
         return None
     videos = f"{len(unknown):,} videos are" if len(unknown) > 1 else f"{min(unknown)} is"
     return (
-        f"{videos} absent, unreadable or shorter than the labels, so shares there are of the time "
-        "up to the end of the last label; --videos names the videos' folder"
+        f"{videos} absent, unreadable or shorter than the labels, so shares that need the whole "
+        "length are left blank; --videos names the videos' folder"
     )
 
 
@@ -128,10 +128,9 @@ def _write_page(budgets: Budgets, path: Path) -> None:
         path,
         "budgets.html",
         videos=len({observation.video for observation in observations}),
-        observed=sum(end - start for each in observations for start, end in each.observed),
         note=note_on_shares(observations),
         colours=colours,
-        overall=[dict(zip(overall.titles, row, strict=True)) for row in overall.rows()],
+        overall=overall.records(),
         tables={
             name: readable_table(table, _ROWS_ON_PAGE + 1)
             for name, table in _tables(budgets).items()

@@ -59,10 +59,10 @@ def evidence_pictures(
                 yield time, _drawn(picture, size, time, current, clip)
 
 
-def best_evidence_picture(model: Model, clip: Clip, label: Any) -> NDArray[np.uint8]:
+def best_evidence_picture(model: Model, clip: Clip, label: Any, jobs: Jobs) -> NDArray[np.uint8]:
     """Of the moment at which the label, or any label, has its best score."""
     index, clip = class_index(model, label), model.viewing(clip)
-    (timelines,) = detect_regions(model, [clip], Jobs(-1), keep_windows=True)
+    (timelines,) = detect_regions(model, [clip], jobs, keep_windows=True)
     if isinstance(timelines, VideoError):
         raise timelines
     windows = [timeline.windows for timeline in timelines if timeline.windows]

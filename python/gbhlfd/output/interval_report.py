@@ -123,6 +123,6 @@ def _pictures(videos: list[VideoResult], mistakes: list[_Mistake]) -> dict[_Mist
     pictures = {}
     for number, times in middles.items():
         clip = videos[number].recording.clip
-        found = thumbnails_at(Path(clip.name), times.values(), fps=clip.fps)
+        found = thumbnails_at(clip, times.values())
         pictures.update({mistake: found.get(time) for mistake, time in times.items()})
     return pictures

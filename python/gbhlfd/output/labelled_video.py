@@ -17,7 +17,8 @@ from gbhlfd.output.text import terminal_text
 from gbhlfd.output.video_writer import write_video
 from gbhlfd.runtime.file_kinds import LABELLED_VIDEO
 from gbhlfd.timeline import Segment
-from gbhlfd.video import frame_rate, read_video
+from gbhlfd.video import frame_rate, raw_frames, read_video, to_rgb
+from gbhlfd.video.view import Mask, Masking
 
 _TimedFrame = tuple[float, NDArray[np.uint8]]
 
@@ -33,11 +34,17 @@ def write_labelled_video(searched: SearchedVideo, path: Path) -> None:
     with closing(read_video(video, fps=searched.fps, start=start, end=end)) as frames:
         write_video(
             path,
-            _labelled(frames, searched),
+            _labelled(_masked(frames, searched.masks), searched),
             fps=searched.fps or frame_rate(video),
             seconds=end - start,
             comment=LABELLED_VIDEO.name,
         )
+
+
+def _masked(frames: Iterable[_TimedFrame], masks: tuple[Mask, ...]) -> Iterator[_TimedFrame]:
+    masked = Masking(masks)
+    for seconds, frame in frames:
+        yield seconds, to_rgb(masked(next(raw_frames(frame[None])))) if masks else frame
 
 
 def _labelled(frames: Iterable[_TimedFrame], searched: SearchedVideo) -> Iterator[_TimedFrame]:

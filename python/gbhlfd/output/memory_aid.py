@@ -54,6 +54,7 @@ def write_memory_aid(searched: SearchedVideo, path: Path) -> None:
         activities=activities,
         unseen=[name for name in lanes if name not in seen],
         pictures=[pictures[segment].url for segment in segments],
+        masks=searched.masks if scale < 1 else (),
         video_link=link_from(path, video) if video and video.is_file() else None,
     )
 
@@ -81,7 +82,7 @@ def _pictures(searched: SearchedVideo, scale: float) -> dict[Segment, _Picture]:
     for timeline in searched.timelines:
         for segment in (s for s in timeline.segments if s not in given):
             wanted[(segment.start + segment.end) / 2].append((segment, timeline.crop))
-    for middle, rgb in pictures_at(video, wanted, searched.fps) if video else ():
+    for middle, rgb in pictures_at(searched.clip, wanted) if video else ():
         for segment, crop in wanted[middle]:
             url = thumbnail_url(zoomed(rgb, segment.box, crop), scale)
             # With another frame rate, the player's times are not ours.

@@ -24,7 +24,7 @@ def write_report(results: ClipResults, path: str | os.PathLike[str]) -> None:
         learning_curve=learning_curve_chart(results),
         class_sizes=class_size_chart(results),
         mistakes=[
-            (mistake, filmstrip(mistake.video, _PICTURES_PER_MISTAKE))
+            (mistake, filmstrip(results.clip_of(mistake.video), _PICTURES_PER_MISTAKE))
             for mistake in results.worst_mistakes
         ],
     )

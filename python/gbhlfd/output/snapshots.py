@@ -23,11 +23,13 @@ class Snapshots:
     def __init__(self) -> None:
         self._recent: deque[tuple[float, bytes]] = deque(maxlen=_KEPT)
 
-    def see(self, frame: RawFrame, time: float) -> None:
-        if not self._recent or time - self._recent[-1][0] >= _SECONDS_APART:
-            jpeg = io.BytesIO()
-            Image.fromarray(to_rgb(frame)).save(jpeg, "JPEG", quality=_JPEG_QUALITY)
-            self._recent.append((time, jpeg.getvalue()))
+    def is_due(self, time: float) -> bool:
+        return not self._recent or time - self._recent[-1][0] >= _SECONDS_APART
+
+    def keep(self, frame: RawFrame, time: float) -> None:
+        jpeg = io.BytesIO()
+        Image.fromarray(to_rgb(frame)).save(jpeg, "JPEG", quality=_JPEG_QUALITY)
+        self._recent.append((time, jpeg.getvalue()))
 
     def thumbnail(self, segment: Segment, crop: Area | None) -> NDArray[np.uint8]:
         middle = (segment.start + segment.end) / 2

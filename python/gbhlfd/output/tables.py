@@ -1,6 +1,7 @@
 """Timelines as rows: one per event in CSV or JSON, or one per window, or one per frame."""
 
 import csv
+import io
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
@@ -11,14 +12,15 @@ from gbhlfd.errors import GbhlfdError
 from gbhlfd.labels.dataset import BACKGROUND
 from gbhlfd.output.searched import SearchedVideo, lane_name
 from gbhlfd.output.text import spreadsheet_path, spreadsheet_text
+from gbhlfd.output.timeline_kinds import sealed_json
 from gbhlfd.runtime.atomic import replacing_text
-from gbhlfd.runtime.file_kinds import FRAME_TITLE
+from gbhlfd.runtime.file_kinds import BLANK_SEAL, FRAME_TITLE, sealed
 from gbhlfd.timeline import Segment
 
 _DECIMALS = 6
 _SHEET_TITLES = (
     *("start", "end", "label", "score", "start_frame", "end_frame"),
-    *("path", "region", "crop"),
+    *("path", "region", "crop", "watched", "checksum"),
 )
 _FRAMES_AT_ONCE = 1 << 14
 _NOT_SEARCHED = -1  # As DeepEthogram marks a frame without labels.
@@ -40,9 +42,9 @@ def segment_record(segment: Segment) -> dict[str, object]:
 
 
 def event_records(videos: Sequence[SearchedVideo]) -> Iterator[dict[str, object]]:
-    """If only part of a video was searched, each of its events says which."""
+    """Each also says which part of its video was searched."""
     for searched in videos:
-        watched = {"watched": _searched_range(searched)} if searched.is_partial else {}
+        watched = {"watched": _searched_range(searched)}
         yield from ({**segment_record(segment), **watched} for segment in searched.segments)
 
 
@@ -51,35 +53,49 @@ def _searched_range(searched: SearchedVideo) -> list[float]:
 
 
 def write_json(videos: Sequence[SearchedVideo], path: Path) -> None:
+    """Among several timelines, one without events is a record of background, to name it."""
+    has_several = sum(len(searched.timelines) for searched in videos) > 1
+    records: list[dict[str, object]] = []
+    for searched in videos:
+        records += event_records([searched])
+        records += _background_records(searched) if has_several else ()
     with replacing_text(path) as file:
-        json.dump(list(event_records(videos)), file, indent=2)
-        file.write("\n")
+        file.write(sealed_json(json.dumps(records, indent=2) + "\n") if records else "[]\n")
+
+
+def _background_records(searched: SearchedVideo) -> Iterator[dict[str, object]]:
+    start, end = watched = _searched_range(searched)
+    for quiet in (timeline for timeline in searched.timelines if not timeline.segments):
+        whole = Segment(start, end, BACKGROUND, 0, 0, 0, quiet.source, quiet.region)
+        unscored = dict.fromkeys(("score", "start_frame", "end_frame"))
+        yield segment_record(whole) | unscored | {"watched": watched}
 
 
 def write_sheet(videos: Sequence[SearchedVideo], path: Path) -> None:
     """A valid label sheet, in which a region without events has a row that only names it.
 
-    If only part of a video was searched, a last column says which, since the rest is unknown.
+    The first row holds the file's checksum.
     """
-    titles = [*_SHEET_TITLES, *["watched"] * any(searched.is_partial for searched in videos)]
+    text = io.StringIO()
+    table = csv.DictWriter(text, _SHEET_TITLES, extrasaction="ignore", lineterminator="\n")
+    table.writeheader()
+    rows = (row for searched in videos for row in _sheet_rows(searched, path))
+    table.writerow({**next(rows), "checksum": BLANK_SEAL})
+    table.writerows(rows)
     with replacing_text(path) as file:
-        table = csv.DictWriter(file, titles, extrasaction="ignore", lineterminator="\n")
-        table.writeheader()
-        for searched in videos:
-            table.writerows(_sheet_rows(searched, path))
+        file.write(sealed(text.getvalue()))
 
 
 def _sheet_rows(searched: SearchedVideo, sheet: Path) -> Iterator[Mapping[str, object]]:
     name = searched.path_from(sheet)
     start, end = _searched_range(searched)
-    watched = {"watched": f"{start} to {end}"} if searched.is_partial else {}
     quiet = {"start": start, "end": end, "label": BACKGROUND} if searched.is_partial else {}
     places = {
         timeline.region: {
             "path": spreadsheet_path(name) if searched.video else spreadsheet_text(name),
             "region": spreadsheet_text(timeline.region or ""),
             "crop": ",".join(map(str, timeline.crop or ())),
-            **watched,
+            "watched": f"{start} to {end}" if start < end else "",
         }
         for timeline in searched.timelines
     }

@@ -5,7 +5,6 @@ import math
 import warnings
 from collections import deque
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 from time import thread_time
 
 import numpy as np
@@ -16,7 +15,7 @@ from gbhlfd.errors import GbhlfdWarning, VideoError
 from gbhlfd.output.page import data_url
 from gbhlfd.video import RawFrame, raw_frames, to_rgb
 from gbhlfd.video.clip import Clip
-from gbhlfd.video.view import Area
+from gbhlfd.video.view import Area, Masking
 
 _LARGEST_SIZE = (192, 144)
 _JPEG_QUALITY = 72
@@ -75,38 +74,33 @@ def thumbnail_url(frame: NDArray[np.uint8], scale: float = 1) -> str:
     return data_url(f"image/{kind}", file.getvalue())
 
 
-def thumbnails_at(
-    video: Path, times: Iterable[float], *, fps: float | None = None
-) -> dict[float, str]:
+def thumbnails_at(clip: Clip, times: Iterable[float]) -> dict[float, str]:
     """Return a picture for each time. A video that cannot be read gives a warning and fewer."""
-    return {time: thumbnail_url(rgb) for time, rgb in pictures_at(video, times, fps)}
+    return {time: thumbnail_url(rgb) for time, rgb in pictures_at(clip, times)}
 
 
-def pictures_at(
-    video: Path, times: Iterable[float], fps: float | None
-) -> Iterator[tuple[float, NDArray[np.uint8]]]:
-    """The same at full size, one at a time."""
+def pictures_at(clip: Clip, times: Iterable[float]) -> Iterator[tuple[float, NDArray[np.uint8]]]:
+    """The same at full size, one at a time. They show the whole picture, less the clip's masks."""
+    masked = Masking(clip.view.ignore)
     try:
-        for time, frame in _frames_at(video, times, fps):
-            yield time, to_rgb(frame)
+        for time, frame in _frames_at(clip, times):
+            yield time, to_rgb(masked(frame))
     except VideoError as error:
         _warn(error)
 
 
-def filmstrip(video: Path, pictures: int) -> list[str]:
+def filmstrip(clip: Clip, pictures: int) -> list[str]:
     """Return pictures from evenly spaced moments of a clip, or none and a warning."""
     try:
-        _, seconds = Clip(video).span()
+        _, seconds = clip.span()
     except VideoError as error:
         _warn(error)
         return []
     times = (seconds * (number + 0.5) / pictures for number in range(pictures))
-    return list(thumbnails_at(video, times).values())
+    return list(thumbnails_at(clip, times).values())
 
 
-def _frames_at(
-    video: Path, times: Iterable[float], fps: float | None
-) -> Iterator[tuple[float, RawFrame]]:
+def _frames_at(clip: Clip, times: Iterable[float]) -> Iterator[tuple[float, RawFrame]]:
     """Pair each time with the first frame at or after it, or else with the video's last frame.
 
     It reads on towards the next time until that has cost as much as the last seek did, and only
@@ -118,7 +112,7 @@ def _frames_at(
         began = thread_time()
         seek_cost = None
         deadline = math.inf
-        for frame in raw_frames(video, fps=fps, start=max(wanted[0] - _LEAD_SECONDS, 0)):
+        for frame in raw_frames(clip.video, fps=clip.fps, start=max(wanted[0] - _LEAD_SECONDS, 0)):
             shown_at = frame.seconds()
             while wanted and wanted[0] <= shown_at:
                 seek_cost = seek_cost or thread_time() - began

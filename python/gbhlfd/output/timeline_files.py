@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gbhlfd.errors import GbhlfdError
-from gbhlfd.output import subtitles, tables
+from gbhlfd.output import subtitles, tables, timeline_kinds
 from gbhlfd.output.boris_project import write_boris
 from gbhlfd.output.elan_file import write_elan
 from gbhlfd.output.searched import SearchedVideo
@@ -70,10 +70,10 @@ FRAME_TABLE = Format(_of_one_video(tables.write_frame_table), file_kinds.FRAME_T
 PAGE = Format(_of_one_video(_write_page), file_kinds.TIMELINE_PAGE, cost=Cost.SOME_FRAMES)
 _VIDEO = Format(_of_one_video(_write_video), file_kinds.LABELLED_VIDEO, cost=Cost.EVERY_FRAME)
 _BY_SUFFIX = {
-    ".csv": Format(tables.write_sheet, file_kinds.TIMELINE_SHEET, holds_many_videos=True),
-    ".json": Format(tables.write_json, file_kinds.TIMELINE_JSON, holds_many_videos=True),
-    ".boris": Format(write_boris, file_kinds.ANNOTATIONS, holds_many_videos=True),
-    ".eaf": Format(_of_one_video(write_elan), file_kinds.ANNOTATIONS),
+    ".csv": Format(tables.write_sheet, timeline_kinds.SHEET, holds_many_videos=True),
+    ".json": Format(tables.write_json, timeline_kinds.JSON, holds_many_videos=True),
+    ".boris": Format(write_boris, timeline_kinds.ANNOTATIONS, holds_many_videos=True),
+    ".eaf": Format(_of_one_video(write_elan), timeline_kinds.ANNOTATIONS),
     ".vtt": Format(_of_one_video(subtitles.write_webvtt), None),
     ".srt": Format(_of_one_video(subtitles.write_subrip), None),
     ".html": PAGE,

@@ -16,7 +16,7 @@ import numpy as np
 from gbhlfd.errors import VideoError
 from gbhlfd.video import RawFrame, raw_frames, to_rgb
 from gbhlfd.video.container import open_file, video_stream
-from gbhlfd.video.view import Area
+from gbhlfd.video.view import Area, Mask, Masking
 
 if TYPE_CHECKING:
     from av import VideoFrame
@@ -99,18 +99,20 @@ def piece_video(footage: Footage, piece: int) -> bytes:
     """An MP4 that fills the piece's time exactly, and counts it from zero."""
     start, end = footage.piece(piece)
     tick = Fraction(1, max(round(_TICKS_PER_PIECE / footage.piece_seconds), 1))
-    return _encoded(_pictures(footage, start, end, None, _PLAYER_SIDE), end - start, tick)
+    return _encoded(_pictures(footage, start, end, None, (), _PLAYER_SIDE), end - start, tick)
 
 
-def loop_video(footage: Footage, start: float, end: float, crop: Area | None) -> bytes:
-    """A small MP4 of a moment, or of the middle of a long one.
+def loop_video(
+    footage: Footage, start: float, end: float, crop: Area | None, masks: tuple[Mask, ...] = ()
+) -> bytes:
+    """A small MP4 of a moment, or of the middle of a long one, as the learner sees it.
 
     High-speed video is slowed and a time-lapse is hurried, so that a glance shows the motion.
     """
     spare = max(end - start - _MOST_LOOP_FRAMES / footage.rate, 0) / 2
     start, end = start + spare, end - spare
     stretch = footage.rate / float(np.clip(footage.rate, *_LOOP_RATES))
-    pictures = _pictures(footage, start, end, crop, _LOOP_SIDE)
+    pictures = _pictures(footage, start, end, crop, masks, _LOOP_SIDE)
     stretched = ((time * stretch, picture) for time, picture in pictures)
     return _encoded(stretched, (end - start) * stretch, Fraction(1, 1000))
 
@@ -139,19 +141,24 @@ def _frames_from(footage: Footage, start: float) -> Generator[RawFrame, None, No
 
 
 def _pictures(
-    footage: Footage, start: float, end: float, crop: Area | None, side: int
+    footage: Footage,
+    start: float,
+    end: float,
+    crop: Area | None,
+    masks: tuple[Mask, ...],
+    side: int,
 ) -> Iterator[tuple[float, VideoFrame]]:
     """Upright, no larger than `side`, and timed from `start`."""
     import av
 
     reformatter = av.video.reformatter.VideoReformatter()
-    size = None
+    size, masked = None, Masking(masks)
     with closing(_frames_from(footage, start)) as frames:
         for frame in frames:
             time = max(frame.seconds(footage.rate) - start, 0) if size else 0
             if size and time >= end - start - _ROUNDING:
                 return
-            pixels = to_rgb(frame)
+            pixels = to_rgb(masked(frame))
             if crop and crop[0] < pixels.shape[1] and crop[1] < pixels.shape[0]:
                 x, y, width, height = crop
                 pixels = np.ascontiguousarray(pixels[y : y + height, x : x + width])

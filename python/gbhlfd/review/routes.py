@@ -156,9 +156,9 @@ def _add_media(app: Flask, session: Session) -> None:
         if not 0 <= span.start < min(span.end, own.duration):
             abort(400)
         _, crop = session.places.region(span.video, span.region)
-        return Response(
-            loop_video(own, span.start, min(span.end, own.duration), crop), mimetype="video/mp4"
-        )
+        masks = session.places.video(span.video).masks
+        clip = loop_video(own, span.start, min(span.end, own.duration), crop, masks)
+        return Response(clip, mimetype="video/mp4")
 
 
 def _set_view(session: Session) -> None:

@@ -12,6 +12,7 @@ from gbhlfd.live.time_of_day import TimeOfDay, clock_text
 from gbhlfd.output.tables import segment_record
 from gbhlfd.timeline import Extent, Segment
 from gbhlfd.video import RawFrame
+from gbhlfd.video.view import Masking
 
 STOPPED = "stopped"
 _FRAMES_KEPT, _SECONDS_APART = 8, 0.2
@@ -20,8 +21,8 @@ _FRAMES_KEPT, _SECONDS_APART = 8, 0.2
 class Announcer:
     """Gives `online` and `offline` in turns, and between them one `end` for every `start`.
 
-    `send` gets each line. With `keeps_frames`, a `start` comes with a frame that its box fits: the
-    box is of the time judged so far, and the subject has moved on since.
+    `send` gets each line. With `keeps_frames`, a `start` comes with a masked frame that its box
+    fits: the box is of the time judged so far, and the subject has moved on since.
     """
 
     def __init__(
@@ -71,6 +72,7 @@ class Announcer:
         if segment.label in self._labels and key not in self._ids:
             self._ids[key] = secrets.token_hex(8)
             frame = min(self._recent, key=lambda f: abs(f.seconds() - segment.end), default=None)
+            frame = frame and Masking(self._stream.view.ignore)(frame)
             self._announce("start", segment.start, self._fields(segment), frame)
 
     def _end(self, segments: list[Segment], reason: str) -> None:

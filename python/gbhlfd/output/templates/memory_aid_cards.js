@@ -40,6 +40,17 @@ const cards = (() => {
     reader.currentTime = (start + end) / 2;
   }
 
+  const masks = JSON.parse(byId("masks").textContent);
+
+  function paintMasks(pen) {
+    for (const [rectangles, width] of masks) {
+      const scale = width ? reader.videoWidth / width : 1;
+      pen.beginPath();
+      for (const area of rectangles) pen.rect(...area.map((pixels) => pixels * scale));
+      pen.fill();
+    }
+  }
+
   reader.addEventListener("seeked", () => {
     const { box, area } = events[reading.dataset.event];
     const scale = Math.min(PICTURE_SIZE[0] / area[2], PICTURE_SIZE[1] / area[3]);
@@ -49,6 +60,7 @@ const cards = (() => {
     pen.scale(scale, scale);
     pen.translate(-area[0], -area[1]);
     pen.drawImage(reader, 0, 0);
+    paintMasks(pen);
     Object.assign(pen, { strokeStyle: "gold", lineWidth: 2 / scale });
     if (box) pen.strokeRect(...box);
     reading.querySelector(".picture").append(canvas);
