@@ -17,9 +17,11 @@ from gbhlfd.features.pieces import Piece
 from gbhlfd.features.windows import Keeper
 from gbhlfd.project.adding import add_videos, create
 from gbhlfd.project.encoder import Encoder
-from gbhlfd.project.first_look import busy_parts
+from gbhlfd.project.first_look import codebooks_for
 from gbhlfd.project.tracks import tracks_of
 from gbhlfd.runtime.jobs import Jobs
+from gbhlfd.training import codebook_sample
+from gbhlfd.training.busy_parts import shortened
 from video.scene import write_video
 
 X264 = {"preset": "ultrafast", "g": "60"}
@@ -163,15 +165,21 @@ def test_a_stopped_run_resumes_and_gives_the_index_of_the_whole(project, monkeyp
     assert files(project) == files(gbhlfd.Project.index("whole", [clip]))
 
 
-def test_codebooks_are_learnt_where_something_moves(tmp_path):
-    frames = np.zeros((3000, 32, 32, 3), np.uint8)
-    frames[2000:2040] = np.random.default_rng(0).integers(0, 256, frames[:40].shape)
-    clip = gbhlfd.Clip(write_video(tmp_path / "idle.mp4", frames, rate=5, options=X264))
-    starts = [part.start for part in busy_parts([clip], Jobs())]
-    assert len(starts) == 20
-    assert {400, 404} <= set(starts)
-    # This one would be decoded from its start for every part.
-    assert len(busy_parts([replace(clip, fps=5)], Jobs())) == 1
+@pytest.mark.parametrize("name", ["idle.mp4", "idle.ts"])
+def test_codebooks_are_learnt_where_something_moves(tmp_path, monkeypatch, empty_cache, name):
+    labels = np.full(1500, None)
+    labels[1310:1350] = "down"
+    path = write_video(tmp_path / name, sway.draw(labels, 0)[:, ::2, ::2], options=X264)
+    read, push = [], codebook_sample.push_frames
+    monkeypatch.setattr(codebook_sample, "push_frames", lambda *a: read.append(a[1]) or push(*a))
+    codebooks_for([gbhlfd.Clip(path)] * 16, gbhlfd.Recipe(sway.RECIPE), Jobs())
+    assert sum(part.end - part.start for part in read) == pytest.approx(3 * 3.2)
+    assert any(part.start <= 52.4 < 54 <= part.end for part in read)
+
+
+def test_the_middle_stands_for_a_video_whose_packets_tell_nothing():
+    part = shortened(gbhlfd.Clip(np.zeros((1500, 8, 8), np.uint8)), videos=16, rate=25)
+    assert (part.start, part.end) == pytest.approx((25.2, 34.8))
 
 
 def test_a_second_maker_leaves_the_first_ones_encoder(project):
