@@ -3,9 +3,13 @@
 import json
 import os
 import re
+import warnings
+from contextlib import contextmanager, suppress
 
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+
+from gbhlfd import GbhlfdError, GbhlfdWarning
 
 many_examples = settings(
     max_examples=int(os.environ.get("GBHLFD_FUZZ_EXAMPLES", "200")),
@@ -85,3 +89,30 @@ def mutated(random, data, changes):
     for _ in range(random.choice([1, 1, 2, 3])):
         data = random.choice(changes)(random, data)
     return data
+
+
+@contextmanager
+def only_our_errors():
+    with suppress(GbhlfdError), warnings.catch_warnings(action="ignore", category=GbhlfdWarning):
+        yield
+
+
+def fuzz(sound, changes, use):
+    """`use` must take the sound bytes, and may raise only our errors for damaged ones."""
+    use(sound)
+
+    @many_examples
+    @given(randoms)
+    def check(random):
+        with only_our_errors():
+            use(mutated(random, sound, changes))
+
+    check()
+
+
+def fuzz_file(path, changes, read):
+    def use(data):
+        path.write_bytes(data)
+        read(path)
+
+    fuzz(path.read_bytes(), changes, use)

@@ -2,17 +2,26 @@
 
 import io
 import json
-import warnings
 import zipfile
-from contextlib import suppress
+from contextlib import closing
 from datetime import time
 
 import pytest
 from hypothesis import given
 from openpyxl import Workbook
 
-from fuzz.mutations import BYTES, JSON, TEXT, many_examples, mutated, randoms
-from gbhlfd import GbhlfdError, GbhlfdWarning, read_datasets
+from fuzz.mutations import (
+    BYTES,
+    JSON,
+    TEXT,
+    fuzz_file,
+    many_examples,
+    mutated,
+    only_our_errors,
+    randoms,
+)
+from gbhlfd import read_datasets
+from gbhlfd.cli.alarms.event_log import EventLog
 from gbhlfd.cli.summary import read_labels
 from gbhlfd.evaluation.observations import observations_of
 from gbhlfd.evaluation.time_budgets import Budgets
@@ -104,10 +113,7 @@ def summarise(path):
 def survives(path, data, readers=(read_datasets, summarise)):
     path.write_bytes(data)
     for read in readers:
-        with (
-            suppress(GbhlfdError),
-            warnings.catch_warnings(action="ignore", category=GbhlfdWarning),
-        ):
+        with only_our_errors():
             read(path)
 
 
@@ -126,10 +132,17 @@ def test_text_files(folder, name):
     check()
 
 
-@many_examples
-@given(random=randoms)
-def test_gaze(tmp_path, random):
-    survives(tmp_path / "gaze.csv", mutated(random, GAZE.encode(), TEXT), [read_gaze])
+def test_gaze(tmp_path):
+    fuzz_file(write(tmp_path / "gaze.csv", GAZE), TEXT, read_gaze)
+
+
+def test_the_log_that_watch_takes_up_again(tmp_path):
+    def take_up(path):
+        with closing(EventLog(path, [])) as log:
+            json.dumps(list(log.missing_lines()))
+
+    unfinished = "".join(FILES["log.jsonl"].splitlines(keepends=True)[:4])
+    fuzz_file(write(tmp_path / "log.jsonl", unfinished), JSON, take_up)
 
 
 def test_workbooks(folder):

@@ -2,8 +2,6 @@
 
 import io
 import shutil
-import warnings
-from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +9,16 @@ import pytest
 from hypothesis import given
 
 import gbhlfd
-from fuzz.mutations import BYTES, JSON, SAME_SIZE, TEXT, many_examples, mutated, randoms
+from fuzz.mutations import (
+    BYTES,
+    JSON,
+    SAME_SIZE,
+    TEXT,
+    many_examples,
+    mutated,
+    only_our_errors,
+    randoms,
+)
 
 pytestmark = pytest.mark.release
 
@@ -58,8 +65,7 @@ def test_each_file(tmp_path, monkeypatch, pattern):
     def check(random):
         path.write_bytes(mutated(random, sound, CHANGES[pattern]))
         for use in USES:
-            with suppress(gbhlfd.GbhlfdError), warnings.catch_warnings():
-                warnings.simplefilter("ignore", gbhlfd.GbhlfdWarning)
+            with only_our_errors():
                 use(folder)
 
     check()

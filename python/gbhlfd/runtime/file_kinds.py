@@ -86,9 +86,8 @@ def _is_sealed(path: Path) -> bool:
 
 def _is_timeline_sheet(path: Path) -> bool:
     """One that a spreadsheet has saved, or that has an event without a score, is now a user's."""
-    if not _starts(",".join(_TIMELINE_TITLES).encode() + rb"(,path,region,crop(,watched)?)?\n")(
-        path
-    ):
+    header = ",".join(_TIMELINE_TITLES).encode() + rb"(,path,region,crop(,watched)?)?\n"
+    if not _starts(header)(path):
         return False
     with path.open(encoding="utf-8", errors="replace", newline="") as file:
         try:
@@ -137,7 +136,7 @@ def _is_fields_picture(path: Path) -> bool:
                 return False
             corner = np.asarray(image.convert("RGB").crop((0, 0, 2, 2)), int)
             return bool(np.abs(corner - _CAPTION_COLOUR).max() <= _JPEG_ERROR)
-    except (OSError, ValueError, Image.DecompressionBombError):
+    except (OSError, SyntaxError, ValueError, Image.DecompressionBombError):
         return False
 
 
