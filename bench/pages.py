@@ -11,6 +11,7 @@ import time
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 from made_videos import FPS, real_frames, write_looped, write_resized
@@ -124,9 +125,14 @@ def review(browser, project, picture):
 
 def memory_aid(browser, folder, hours, events, picture):
     frames = np.concatenate(real_frames())
-    pictures = {event: frames[7 * number % len(frames)] for number, event in enumerate(events)}
+
+    def pictures_at(_, times):
+        """Real frames in place of the looped video's, which would take minutes to fetch."""
+        return ((time, frames[7 * number % len(frames)]) for number, time in enumerate(times))
+
     timeline = gbhlfd.Timeline("day.mp4", CLASSES, 0, 3600 * hours, tuple(events))
-    write_timeline(timeline, folder / "day.html", video=folder / "day.mp4", thumbnails=pictures)
+    with patch("gbhlfd.output.memory_aid.pictures_at", pictures_at):
+        write_timeline(timeline, folder / "day.html", video=folder / "day.mp4")
     yield "Memory aid: MB", f"{(folder / 'day.html').stat().st_size / 1e6:.1f}"
     with new_page(browser) as (page, lap):
         page.goto((folder / "day.html").as_uri())

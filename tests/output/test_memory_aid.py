@@ -162,12 +162,12 @@ def test_small_pictures_are_drawn_again_from_the_video(tmp_path, ramp, visit, mo
     write_timeline(Timeline("a", (), 0, 20, SEGMENTS), tmp_path / "a.html", video=video)
     page = visit(tmp_path / "a.html")
     last = page.locator(".event").last
-    assert last.locator("img").evaluate("i => i.decode().then(() => i.naturalWidth)") == 96
+    assert last.locator("img").evaluate("i => i.decode().then(() => i.naturalWidth)") == 24
     grey = Image.open(io.BytesIO(last.locator("canvas").screenshot())).getpixel((40, 60))[1]
     assert grey == pytest.approx(160 + 20, abs=3)
 
     timelines = (Timeline("a", (), 0, 20, SEGMENTS),)
-    masked = SearchedVideo(timelines, video, masks=(Mask(((0, 0, 2, 3),), 4, 3),))
+    masked = SearchedVideo(timelines, tmp_path / ramp.name, masks=(Mask(((0, 0, 2, 3),), 4, 3),))
     memory_aid.write_memory_aid(masked, tmp_path / "masked.html")
     canvas = visit(tmp_path / "masked.html").locator(".event").last.locator("canvas")
     picture = Image.open(io.BytesIO(canvas.screenshot()))

@@ -47,7 +47,7 @@ def test_a_pause_longer_than_a_piece_holds_the_last_frame(indexed):
 def test_a_tiff_stack_at_any_rate(tmp_path, fps):
     tifffile.imwrite(tmp_path / "a.tif", scene(103)[..., 0], photometric="minisblack")
     footage = footage_of(tmp_path / "a.tif", fps)
-    assert previews.browser_type(footage) is None
+    assert not previews.plays_as_it_is(footage)
     check_pieces(footage)
     assert len(decoded(previews.loop_video(footage, 0, 10 / fps, None))) > 1
 
@@ -69,7 +69,7 @@ def test_only_a_file_with_our_times_is_played_as_it_is(tmp_path):
     late = write_video(tmp_path / "b.mp4", scene(5), stamps=range(50, 55))
     other = write_video(tmp_path / "c.mp4", scene(5), "mpeg4")
     footages = [*map(footage_of, (plain, late, other)), footage_of(plain, fps=10)]
-    assert list(map(previews.browser_type, footages)) == ["video/mp4", None, None, None]
+    assert list(map(previews.plays_as_it_is, footages)) == [True, False, False, False]
 
 
 def test_a_loop_shows_its_moment_and_its_region(indexed):

@@ -2,10 +2,13 @@
 
 import math
 from collections import defaultdict
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from gbhlfd.errors import VideoError
+from gbhlfd.output.browser_video import browser_seconds
 from gbhlfd.output.clock import duration_text
 from gbhlfd.output.page import link_from, write_page
 from gbhlfd.output.palette import class_colours
@@ -17,6 +20,8 @@ from gbhlfd.video.view import Area
 # With more events than this, the pictures shrink so that together they stay about as large.
 _FULL_SIZE_PICTURES = 1500
 _SMALLEST_SCALE = 0.25
+# A page opens in a time that grows with its bytes, so pictures that it will draw again are tiny.
+_PLACEHOLDER_SCALE = 0.125
 
 
 @dataclass(frozen=True)
@@ -82,11 +87,14 @@ def _pictures(searched: SearchedVideo, scale: float) -> dict[Segment, _Picture]:
     for timeline in searched.timelines:
         for segment in (s for s in timeline.segments if s not in given):
             wanted[(segment.start + segment.end) / 2].append((segment, timeline.crop))
+    # With another frame rate, the player's times are not ours.
+    is_redrawn = scale < 1 and not searched.fps
+    if is_redrawn and video:
+        with suppress(VideoError):  # Fetching the pictures warns of it.
+            scale = _PLACEHOLDER_SCALE if browser_seconds(video) else scale
     for middle, rgb in pictures_at(searched.clip, wanted) if video else ():
         for segment, crop in wanted[middle]:
             url = thumbnail_url(zoomed(rgb, segment.box, crop), scale)
-            # With another frame rate, the player's times are not ours.
-            is_redrawn = scale < 1 and not searched.fps
             area = zoomed_area(rgb, segment.box, crop) if is_redrawn else None
             pictures[segment] = _Picture(url, area)
     return pictures

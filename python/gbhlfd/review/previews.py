@@ -14,8 +14,8 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from gbhlfd.errors import VideoError
+from gbhlfd.output.browser_video import browser_seconds
 from gbhlfd.video import RawFrame, raw_frames, to_rgb
-from gbhlfd.video.container import open_file, video_stream
 from gbhlfd.video.view import Area, Mask, Masking
 
 if TYPE_CHECKING:
@@ -34,8 +34,6 @@ _BT601 = 6
 _ROUNDING = 1e-6
 # A fragment needs no index, and can be joined to others in the browser.
 _FRAGMENTED = {"movflags": "frag_keyframe+empty_moov+default_base_moof"}
-BROWSER_TYPES = {".mp4": "video/mp4", ".m4v": "video/mp4", ".mov": "video/mp4"}
-_BROWSER_CODECS = frozenset({"h264", "vp9"})
 
 
 class Footage(NamedTuple):
@@ -63,24 +61,10 @@ class Footage(NamedTuple):
         return start, min(start + self.piece_seconds, self.duration)
 
 
-def browser_type(footage: Footage) -> str | None:
-    """The media type of a file that browsers play as it is, and at the times that we give it."""
-    media_type = BROWSER_TYPES.get(footage.path.suffix.lower())
-    if media_type is None or footage.fps or not footage.path.is_file():
-        return None
-    name = str(footage.path)
-    with open_file(footage.path, name) as container:
-        stream = video_stream(container, name)
-        is_plain = (
-            "mp4" in container.format.name
-            and len(container.streams.video) == 1
-            and stream.name in _BROWSER_CODECS
-            and stream.codec_context.pix_fmt in ("yuv420p", "yuvj420p")
-            and not stream.start_time
-            and stream.duration is not None
-            and abs(stream.duration * (stream.time_base or 0) - footage.duration) < 1 / footage.rate
-        )
-    return media_type if is_plain else None
+def plays_as_it_is(footage: Footage) -> bool:
+    """Whether browsers play the file, and at the times that we give it."""
+    seconds = None if footage.fps else browser_seconds(footage.path)
+    return seconds is not None and abs(seconds - footage.duration) < 1 / footage.rate
 
 
 def frame_times(footage: Footage, piece: int) -> list[float]:

@@ -13,6 +13,7 @@ from flask import Flask, Response, abort, request, send_file
 from werkzeug.exceptions import HTTPException
 
 from gbhlfd.errors import GbhlfdError, VideoError
+from gbhlfd.output.browser_video import BROWSER_TYPES
 from gbhlfd.output.text import terminal_text
 from gbhlfd.review import answers, previews
 from gbhlfd.review.failures import reason_for
@@ -127,7 +128,7 @@ def _add_media(app: Flask, session: Session) -> None:
 
     @app.get("/api/playback")
     def playback() -> answers.Answer:
-        return {"isDirect": previews.browser_type(footage()) is not None}
+        return {"isDirect": previews.plays_as_it_is(footage())}
 
     @app.get("/api/frames")
     def frames() -> list[float]:
@@ -136,12 +137,12 @@ def _add_media(app: Flask, session: Session) -> None:
     @app.get("/media/file")
     def file() -> Response:
         own = footage()
-        if own.path.suffix.lower() not in previews.BROWSER_TYPES:
+        if own.path.suffix.lower() not in BROWSER_TYPES:
             abort(404)
         if request.range and (first := request.range.ranges[0][0]) >= 0:
             stop = min(request.range.ranges[0][1] or math.inf, first + _LONGEST_RANGE)
             request.environ["HTTP_RANGE"] = f"bytes={first}-{stop - 1}"
-        media_type = previews.BROWSER_TYPES[own.path.suffix.lower()]
+        media_type = BROWSER_TYPES[own.path.suffix.lower()]
         return send_file(own.path, media_type, download_name="video", etag=False)
 
     @app.get("/media/piece")
