@@ -151,7 +151,7 @@ def test_names_regions_and_passwords(monkeypatch, tmp_path):
         ("--mqtt mqtt://u:1/s3cret@127.0.0.1", "--mqtt takes"),
         ("--snapshots day.mp4", "not a folder"),
         ("--snapshots s --snapshots-mb 0", "above 0"),
-        ("--timeout nan", "above 0"),
+        ("--timeout nan", "not a time"),
     ],
 )
 def test_mistakes_are_refused_before_anything_is_watched(workspace, refusal, arguments, cause):
