@@ -41,6 +41,16 @@ def test_a_clip_replaced_with_the_same_size_and_time(sway_clips, tmp_path, empty
     assert before != after == trained(clips)
 
 
+def test_without_change_times_a_key_covers_the_content(tmp_path, monkeypatch):
+    (path := tmp_path / "a.mp4").write_text("a")
+    monkeypatch.setattr("gbhlfd.runtime.cache._HAS_CHANGE_TIMES", False)
+    status = path.stat()
+    monkeypatch.setattr(Path, "stat", lambda *_, **__: status)
+    before = clip_key(Clip(path))
+    path.write_text("b")
+    assert before != clip_key(Clip(path))
+
+
 def test_a_key_covers_all_that_a_clip_reads(tmp_path):
     (tmp_path / "frames").mkdir()
     frame, gaze = tmp_path / "frames" / "1.png", tmp_path / "gaze.csv"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import os
+import sys
 import threading
 import warnings
 import zlib
@@ -22,6 +23,7 @@ import platformdirs
 
 from gbhlfd import _core
 from gbhlfd.errors import GbhlfdError, GbhlfdWarning
+from gbhlfd.video.fingerprint import fingerprint
 from gbhlfd.video.notes import holding_notes, note_all
 
 if TYPE_CHECKING:
@@ -43,6 +45,8 @@ _READING_HEADERS = threading.Lock()
 _NOTES = "notes about the video"
 # HLS, concat and DASH files, whose video lies in other files.
 _PLAYLIST_STARTS = (b"#EXTM3U", b"ffconcat", b"<")
+# Windows gives the time of creation in their place.
+_HAS_CHANGE_TIMES = sys.platform != "win32"
 
 
 def _folder() -> Path:
@@ -198,6 +202,8 @@ def clip_key(clip: Clip) -> str | None:
                 stat = file.stat()
                 # The change time moves even when a copy restores the modification time.
                 parts.append(f"{file} {stat.st_size} {stat.st_mtime_ns} {stat.st_ctime_ns}")
+            if not _HAS_CHANGE_TIMES:
+                parts.append(fingerprint(path) or "")
         except (OSError, ValueError):
             return None
     return digest(*parts)
