@@ -64,7 +64,7 @@ def repeated(source, folder, hours):
     blocks = np.resize(np.concatenate([track.blocks for track in tracks]), count)
     blocks["start"] = np.arange(count) * tracks[0].block_seconds
     blocks["end"] = blocks["start"] + tracks[0].block_seconds
-    files = [track_files(source.folder, track.video.key, 0)[1] for track in tracks]
+    files = [track_files(source.folder, track.video.key, 0).sketches for track in tracks]
     rows = np.concatenate([np.fromfile(file, tracks[0].sketch.row_type) for file in files])
     for hour in range(hours):
         path = folder / f"{hour}.mp4"

@@ -21,7 +21,9 @@ from typing import NamedTuple
 
 DATA_LANGUAGES = {"text", "csv", "json"}
 FENCE = re.compile(r"^( *)```(.*)\n((?s:.*?))^\1```$", re.MULTILINE)
-NEEDS_MORE = re.compile(r"# needs (a browser|a camera|a server|a data set|your labels)$", re.MULTILINE)
+NEEDS_MORE = re.compile(
+    r"# needs (a browser|a camera|a server|a data set|your labels)$", re.MULTILINE
+)
 RUN_BY_CI = re.compile(
     r"(sudo )?apt-get |pip install |pytest\b|mkdocs |\.ci/|cmake .*\bbuild/core\b"
 )

@@ -41,6 +41,12 @@ def test_a_clip_replaced_with_the_same_size_and_time(sway_clips, tmp_path, empty
     assert before != after == trained(clips)
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
+def test_a_playlist_has_no_key_since_its_segments_may_change(tmp_path, encoding):
+    (tmp_path / "a.m3u8").write_text("#EXTM3U\n#EXTINF:1,\na.ts\n", encoding)
+    assert clip_key(Clip(tmp_path / "a.m3u8")) is None
+
+
 def test_without_change_times_a_key_covers_the_content(tmp_path, monkeypatch):
     (path := tmp_path / "a.mp4").write_text("a")
     monkeypatch.setattr("gbhlfd.runtime.cache._HAS_CHANGE_TIMES", False)

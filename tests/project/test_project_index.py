@@ -16,8 +16,8 @@ from gbhlfd.features import window_jobs
 from gbhlfd.features.pieces import Piece
 from gbhlfd.features.windows import Keeper
 from gbhlfd.project.adding import add_videos, create
+from gbhlfd.project.codebooks import codebooks_for
 from gbhlfd.project.encoder import Encoder
-from gbhlfd.project.first_look import codebooks_for
 from gbhlfd.project.tracks import tracks_of
 from gbhlfd.runtime.jobs import Jobs
 from gbhlfd.training import codebook_sample

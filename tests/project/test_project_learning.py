@@ -14,8 +14,8 @@ from sklearn.metrics import average_precision_score
 import gbhlfd
 import sway
 from gbhlfd.labels.recordings import recordings_of
-from gbhlfd.project import lessons, ridge
 from gbhlfd.project import project as project_module
+from gbhlfd.project import ridge, training_rows
 from gbhlfd.project.learnt import _precision
 from gbhlfd.video.clip import ClipOptions
 
@@ -89,7 +89,7 @@ def test_the_queue_asks_for_the_class_that_is_short_of_labels(project, label):
 
 
 def test_a_bounded_share_of_the_labels_is_enough(project, label, monkeypatch):
-    monkeypatch.setattr(lessons, "_MOST_LABELLED", 15)
+    monkeypatch.setattr(training_rows, "_MOST_LABELLED", 15)
     label(*FIRST, *QUIET)
     assert sway.are_the_events(events(project.suggest(), "2.mp4"))
 
@@ -115,22 +115,22 @@ def test_held_out_scores_are_those_of_a_fit_without_the_group():
 def test_the_held_out_figure_weighs_both_sides_alike(others):
     is_on = np.arange(12 + others) < 12
     scores = np.random.default_rng(others).normal(is_on, 1)
-    lessons = SimpleNamespace(bouts=np.arange(len(is_on)), targets=is_on[:, None])
+    rows = SimpleNamespace(bouts=np.arange(len(is_on)), targets=is_on[:, None])
     weights = np.where(is_on, others, 12)
     expected = average_precision_score(is_on, scores, sample_weight=weights)
-    found = _precision(lessons, SimpleNamespace(held_out=scores[:, None]), 0)
+    found = _precision(rows, SimpleNamespace(held_out=scores[:, None]), 0)
     assert found == (pytest.approx(expected) if others > 3 else None)
 
 
 def test_learning_outlasts_a_new_view(project, label, monkeypatch):
     label(FIRST[0])
-    read_marks = project_module.read_marks
+    read_track_labels = project_module.read_track_labels
 
     def meanwhile(*arguments):
         project.set_view("videos/2.mp4", HALVES)
-        return read_marks(*arguments)
+        return read_track_labels(*arguments)
 
-    monkeypatch.setattr(project_module, "read_marks", meanwhile)
+    monkeypatch.setattr(project_module, "read_track_labels", meanwhile)
     assert [curves.region for curves in project.learn().curves] == [None, "left", "right"]
 
 

@@ -22,7 +22,7 @@ from gbhlfd.labels.project_folder import (
 )
 from gbhlfd.learning.codebooks import Codebooks
 from gbhlfd.project.encoder import TENSORS_FILE, Encoder
-from gbhlfd.project.indexing import Wanted, index_videos, write_record
+from gbhlfd.project.indexing import VideoToIndex, index_videos, write_record
 from gbhlfd.project.tracks import tracks_of
 from gbhlfd.recipe import Recipe
 from gbhlfd.runtime.jobs import Jobs
@@ -48,7 +48,7 @@ def add_videos(folder: Path, clips: Sequence[Clip], recipe: Recipe | None, jobs:
         if not isinstance(clip.video, str | os.PathLike) or any(x is not None for x in extras):
             raise VideoError(f"{clip.name}: a project takes whole files, without gaze or weights")
     if not is_project(folder):
-        from gbhlfd.project.first_look import codebooks_for
+        from gbhlfd.project.codebooks import codebooks_for
 
         _check_free(folder, recipe or Recipe())
         create(folder, codebooks_for(clips, recipe or Recipe(), jobs))
@@ -60,7 +60,7 @@ def add_videos(folder: Path, clips: Sequence[Clip], recipe: Recipe | None, jobs:
             "leave out the preset, its settings and the seed, or make a new project"
         )
     folder, added = folder.resolve(), Added()
-    wanted = list(_sorted_out(folder, encoder, clips, added))
+    wanted = list(_videos_to_read(folder, encoder, clips, added))
     for result in index_videos(folder, encoder, wanted, jobs) if wanted else ():
         if isinstance(result, VideoError):
             added.failures.append(result)
@@ -94,9 +94,9 @@ def _check_free(folder: Path, recipe: Recipe) -> None:
         )
 
 
-def _sorted_out(
+def _videos_to_read(
     folder: Path, encoder: Encoder, clips: Sequence[Clip], added: Added
-) -> Iterator[Wanted]:
+) -> Iterator[VideoToIndex]:
     """The videos that must be read. The others are put in ``added``."""
     videos = read_videos(folder)
     by_file, names = {file_identity(v.path): v for v in videos}, {v.name: v for v in videos}
@@ -111,11 +111,11 @@ def _sorted_out(
             taken = f"the labels of {names[name].path}, which was here before, go by this name"
             added.failures.append(VideoError(f"{given.name}: {taken}; rename the file"))
         elif known is None:
-            yield Wanted(name, replace(given, video=path))
+            yield VideoToIndex(name, replace(given, video=path))
         elif _is_current(folder, encoder, known, clip := _as_known(given, known)):
             kept.append(known)
         else:
-            yield Wanted(known.name, clip, known)
+            yield VideoToIndex(known.name, clip, known)
 
 
 def _moved_to(path: Path, missing: list[ProjectVideo]) -> ProjectVideo | None:

@@ -38,7 +38,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Wanted:
+class VideoToIndex:
     """A video to index under ``name``, in place of an ``earlier`` index of it if there is one."""
 
     name: str
@@ -74,7 +74,7 @@ class SketchedPieces(CachedPieces):
 
 
 def index_videos(
-    folder: Path, encoder: Encoder, wanted: Sequence[Wanted], jobs: Jobs
+    folder: Path, encoder: Encoder, wanted: Sequence[VideoToIndex], jobs: Jobs
 ) -> Iterator[ProjectVideo | VideoError]:
     """Each video becomes part of the project as soon as it has been read."""
     # Taken first, so that a file which grows meanwhile counts as changed.

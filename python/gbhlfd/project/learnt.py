@@ -9,8 +9,6 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from gbhlfd.learning.arrays import Floats
-from gbhlfd.project.lessons import Bout, Lessons, bouts_of, lessons_of
-from gbhlfd.project.marks import Marks
 from gbhlfd.project.peaks import smoothed
 from gbhlfd.project.pool import Pool
 from gbhlfd.project.proposals import (
@@ -20,7 +18,9 @@ from gbhlfd.project.proposals import (
     suggestions_in,
 )
 from gbhlfd.project.ridge import Fit, fit_ridge
+from gbhlfd.project.track_labels import TrackLabels
 from gbhlfd.project.tracks import Track
+from gbhlfd.project.training_rows import Bout, TrainingRows, bouts_of, training_rows
 from gbhlfd.runtime.jobs import Jobs
 from gbhlfd.timeline import Segment
 
@@ -90,15 +90,15 @@ class Learnt:
     left_out: tuple[str, ...] = ()
 
 
-def learn_from(tracks: Sequence[Track], pool: Pool, marks: Marks, jobs: Jobs) -> Learnt:
-    if not (classes := marks.classes):
-        return Learnt(left_out=tuple(marks.left_out))
-    lessons = lessons_of(tracks, pool, marks)
-    fit = fit_ridge(lessons.sketches, tracks[0].sketch.even, lessons.targets, lessons.bouts)
-    lows, highs = np.array([_levels(lessons, fit, c) for c in range(len(classes))], np.float32).T
+def learn_from(tracks: Sequence[Track], pool: Pool, labelled: TrackLabels, jobs: Jobs) -> Learnt:
+    if not (classes := labelled.classes):
+        return Learnt(left_out=tuple(labelled.left_out))
+    training = training_rows(tracks, pool, labelled)
+    fit = fit_ridge(training.sketches, tracks[0].sketch.even, training.targets, training.bouts)
+    lows, highs = np.array([_levels(training, fit, c) for c in range(len(classes))], np.float32).T
     gains = 2 * _USUAL_LOG_ODDS / np.maximum(highs - lows, 1e-6)
     weights, bias = fit.weights * gains, (fit.bias - (lows + highs) / 2) * gains
-    bouts = list(bouts_of(marks))
+    bouts = list(bouts_of(labelled))
     behaviours = [_behaviour(label, bouts) for label in classes]
 
     def scored(number: int) -> ScoredTrack:
@@ -107,7 +107,7 @@ def learn_from(tracks: Sequence[Track], pool: Pool, marks: Marks, jobs: Jobs) ->
         for column, behaviour in zip(log_odds.T, behaviours, strict=True):
             reach = min(round(behaviour.seconds / track.block_seconds / 4), _MOST_REACH)
             column[:] = smoothed(column, blocks["ends_run"], reach)
-        return ScoredTrack(track, log_odds, marks.stretches[number])
+        return ScoredTrack(track, log_odds, labelled.stretches[number])
 
     present = [n for n, track in enumerate(tracks) if track.video.problem != "changed"]
     results = jobs.map_here(None, scored, present)
@@ -117,10 +117,10 @@ def learn_from(tracks: Sequence[Track], pool: Pool, marks: Marks, jobs: Jobs) ->
         tuple(segment for each in results for segment in suggestions_in(each, behaviours)),
         tuple(queue_of(results, behaviours) if results else ()),
         {
-            b.label: HeldOut(_precision(lessons, fit, column), b.bouts, b.other_bouts)
+            b.label: HeldOut(_precision(training, fit, column), b.bouts, b.other_bouts)
             for column, b in enumerate(behaviours)
         },
-        tuple(marks.left_out),
+        tuple(labelled.left_out),
     )
 
 
@@ -136,12 +136,12 @@ def _curves(scored: ScoredTrack) -> Curves:
     )
 
 
-def _levels(lessons: Lessons, fit: Fit, column: int) -> tuple[float, float]:
+def _levels(training: TrainingRows, fit: Fit, column: int) -> tuple[float, float]:
     """The score of usual time without the class, and that of a new bout of it."""
-    is_on, held_out = lessons.targets[:, column], fit.held_out[:, column]
+    is_on, held_out = training.targets[:, column], fit.held_out[:, column]
     low = float(np.median(held_out[~is_on])) if not is_on.all() else 0.0
     guess = low + _CARRIED_OVER * (fit.fitted[is_on, column].mean() - low)
-    others = len(np.unique(lessons.bouts[is_on])) - 1
+    others = len(np.unique(training.bouts[is_on])) - 1
     # The edges of a label are often loose, so its weaker blocks do not count.
     seen = np.quantile(held_out[is_on], _BOUT_QUANTILE)
     high = max((guess + others * seen) / (1 + others), (low + guess) / 2)
@@ -150,9 +150,9 @@ def _levels(lessons: Lessons, fit: Fit, column: int) -> tuple[float, float]:
     return float(min(near, low + _MOST_NEARNESS * (high - low))), float(high)
 
 
-def _precision(lessons: Lessons, fit: Fit, column: int) -> float | None:
+def _precision(training: TrainingRows, fit: Fit, column: int) -> float | None:
     """Bouts are ranked by their best block, since one is enough for a catch or a false alarm."""
-    bouts, is_on = lessons.bouts, lessons.targets[:, column]
+    bouts, is_on = training.bouts, training.targets[:, column]
     own = np.unique(bouts[is_on])
     others = np.setdiff1d(bouts[bouts >= 0], own)
     if len(own) < 2 or len(others) < _FEWEST_OTHERS:

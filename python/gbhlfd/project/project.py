@@ -20,9 +20,9 @@ from gbhlfd.project.encoder import Encoder
 from gbhlfd.project.example import Moment, example_of
 from gbhlfd.project.indexing import delete_tracks
 from gbhlfd.project.learnt import Learnt, learn_from
-from gbhlfd.project.marks import read_marks
 from gbhlfd.project.pool import Pool, varied_moments
 from gbhlfd.project.search import most_like
+from gbhlfd.project.track_labels import read_track_labels
 from gbhlfd.project.tracks import DamagedIndexError, Track, tracks_of
 from gbhlfd.recipe import Recipe
 from gbhlfd.runtime.jobs import Jobs, Progress
@@ -175,8 +175,8 @@ class Project:
         """
 
         def work(index: _Index) -> Learnt:
-            marks = read_marks(self.folder, index.tracks)
-            return learn_from(index.tracks, index.pool, marks, self._jobs)
+            labelled = read_track_labels(self.folder, index.tracks)
+            return learn_from(index.tracks, index.pool, labelled, self._jobs)
 
         return self._with_index(work)
 

@@ -13,8 +13,8 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from gbhlfd.labels.recordings import Stretch
 from gbhlfd.learning.arrays import Flags, Floats, Indices
-from gbhlfd.project.marks import touched
 from gbhlfd.project.peaks import spans_of
+from gbhlfd.project.track_labels import touched
 from gbhlfd.project.tracks import Track
 from gbhlfd.timeline import Segment
 

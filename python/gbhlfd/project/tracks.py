@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO
+from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 
 import numpy as np
 
@@ -43,9 +43,14 @@ class DamagedIndexError(DatasetError):
     """A track's files are missing or cut short."""
 
 
-def track_files(folder: Path, key: str, number: int) -> tuple[Path, Path]:
+class TrackFiles(NamedTuple):
+    blocks: Path
+    sketches: Path
+
+
+def track_files(folder: Path, key: str, number: int) -> TrackFiles:
     stem = folder / RECORDS_FOLDER / f"{key}-{number}"
-    return stem.with_suffix(".blocks"), stem.with_suffix(".sketches")
+    return TrackFiles(stem.with_suffix(".blocks"), stem.with_suffix(".sketches"))
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,7 +84,7 @@ class Track:
 
     @cached_property
     def blocks(self) -> NDArray[np.void]:
-        with self._opened(0) as file:
+        with self._opened(self._files.blocks) as file:
             blocks = np.fromfile(file, STORED_BLOCK)
         self._require(all((abs(blocks[edge]) < _LATEST_TIME).all() for edge in ("start", "end")))
         return blocks
@@ -90,7 +95,7 @@ class Track:
 
     def sketches(self, numbers: Indices) -> Floats:
         rows = np.empty(len(numbers), self.sketch.row_type)
-        with self._opened(1) as file:
+        with self._opened(self._files.sketches) as file:
             for place, number in enumerate(numbers.tolist()):
                 file.seek(number * rows.itemsize)
                 file.readinto(rows[place : place + 1].view(np.uint8))  # type: ignore[attr-defined]
@@ -104,7 +109,7 @@ class Track:
         rows = np.empty(_ROWS_AT_ONCE, self.sketch.row_type)
         steps, scales = rows["steps"][:, : len(weights)], rows["scale"][:, None]
         floats = np.empty(steps.shape, np.float32)
-        with self._opened(1) as file:
+        with self._opened(self._files.sketches) as file:
             for first in range(0, count, _ROWS_AT_ONCE):
                 read = file.readinto(rows.view(np.uint8)) // rows.itemsize  # type: ignore[attr-defined]
                 self._check_scales(scales[:read])
@@ -132,7 +137,7 @@ class Track:
         return middles_of(self.blocks)
 
     @property
-    def _files(self) -> tuple[Path, Path]:
+    def _files(self) -> TrackFiles:
         return track_files(self.folder, self.video.key, self.number)
 
     def _check_scales(self, scales: Floats) -> None:
@@ -144,10 +149,10 @@ class Track:
             raise DamagedIndexError(f"{self.video.path}: its index is damaged; {remedy}")
 
     @contextmanager
-    def _opened(self, which: int) -> Iterator[BinaryIO]:
+    def _opened(self, path: Path) -> Iterator[BinaryIO]:
         if not self.is_whole:
             raise DamagedIndexError(f"{self.video.path}: its index is damaged; index it again")
-        with self._files[which].open("rb", buffering=0) as file:
+        with path.open("rb", buffering=0) as file:
             yield file
 
 

@@ -3,7 +3,7 @@
 import os
 import secrets
 import shutil
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import cache, partial
 from pathlib import Path
@@ -11,12 +11,12 @@ from stat import S_IWUSR
 from typing import TextIO, TypeAlias
 
 from gbhlfd.errors import GbhlfdError
+from gbhlfd.labels.identity import file_identity
 from gbhlfd.runtime.file_kinds import Kind, usual_kind
 from gbhlfd.video import listed_files
 from gbhlfd.video.images import is_numbered_image
 
 _Name: TypeAlias = str | os.PathLike[str]
-_Identity: TypeAlias = tuple[int, int]
 
 
 @contextmanager
@@ -77,30 +77,24 @@ def check_outputs(outputs: Mapping[Path, Kind], inputs: Iterable[_Name]) -> None
             raise GbhlfdError(f"cannot write {path}: the folder {target.parent} is not writable")
 
 
-def _roles(inputs: Iterable[_Name]) -> dict[_Identity, str]:
+def _roles(inputs: Iterable[_Name]) -> dict[Hashable, str]:
     """What each file that will be read is to the user."""
-    roles: dict[_Identity, str] = {}
+    roles: dict[Hashable, str] = {}
     for source in dict.fromkeys(inputs):
         parts = [(part, f"a part of the input {source}") for part in listed_files(source)]
         for file, role in [(Path(source), f"the input {source}"), *parts]:
-            with suppress(OSError):  # A missing input is for its reader to report.
-                roles.setdefault(_identity(file), role)
+            roles.setdefault(file_identity(file), role)
     return roles
 
 
-def _objection(target: Path, kind: Kind, roles: Mapping[_Identity, str]) -> str | None:
-    if role := roles.get(_identity(target)):
+def _objection(target: Path, kind: Kind, roles: Mapping[Hashable, str]) -> str | None:
+    if role := roles.get(file_identity(target)):
         return role
-    if is_numbered_image(target) and (role := roles.get(_identity(target.parent))):
+    if is_numbered_image(target) and (role := roles.get(file_identity(target.parent))):
         return f"a frame of {role}"
     if target.stat().st_size and not kind.matches(target):
         return f"not {kind.name}; choose another name, or delete it first"
     return None
-
-
-def _identity(path: Path) -> _Identity:
-    status = path.stat()
-    return status.st_dev, status.st_ino
 
 
 def _target(path: _Name) -> Path:

@@ -25,6 +25,7 @@ from gbhlfd import _core
 from gbhlfd.errors import GbhlfdError, GbhlfdWarning
 from gbhlfd.video.fingerprint import fingerprint
 from gbhlfd.video.notes import holding_notes, note_all
+from gbhlfd.video.playlist import is_playlist
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -43,8 +44,8 @@ _CHECKSUM_BYTES = 4
 # NumPy parses headers with ast, which in Python 3.11 can fail if two threads are in it at once.
 _READING_HEADERS = threading.Lock()
 _NOTES = "notes about the video"
-# HLS, concat and DASH files, whose video lies in other files.
-_PLAYLIST_STARTS = (b"#EXTM3U", b"ffconcat", b"<")
+# Like a playlist, concat and DASH files keep their video in other files.
+_LIST_STARTS = (b"ffconcat", b"<")
 # Windows gives the time of creation in their place.
 _HAS_CHANGE_TIMES = sys.platform != "win32"
 
@@ -196,7 +197,7 @@ def clip_key(clip: Clip) -> str | None:
             return None
         try:
             path = Path(source).resolve()
-            if path.is_file() and _is_playlist(path):
+            if path.is_file() and _names_other_files(path):
                 return None
             for file in sorted(path.iterdir()) if path.is_dir() else [path]:
                 stat = file.stat()
@@ -209,9 +210,10 @@ def clip_key(clip: Clip) -> str | None:
     return digest(*parts)
 
 
-def _is_playlist(path: Path) -> bool:
+def _names_other_files(path: Path) -> bool:
     with path.open("rb", buffering=0) as file:
-        return file.read(16).startswith(_PLAYLIST_STARTS)
+        head = file.read(16)
+    return is_playlist(head) or head.startswith(_LIST_STARTS)
 
 
 @cache

@@ -10,8 +10,8 @@ import numpy as np
 
 from gbhlfd.labels.recordings import Stretch
 from gbhlfd.learning.arrays import Flags, Floats, Indices
-from gbhlfd.project.marks import Marks, touched
 from gbhlfd.project.pool import Pool, gathered
+from gbhlfd.project.track_labels import TrackLabels, touched
 from gbhlfd.project.tracks import Track
 
 # The time of a fit grows with the cube of its rows.
@@ -31,7 +31,7 @@ class Bout(NamedTuple):
         return frozenset().union(*(stretch.labels for stretch in self.stretches))
 
 
-class Lessons(NamedTuple):
+class TrainingRows(NamedTuple):
     """``bouts`` has the number of each row's bout, or -1 if it is unlabelled."""
 
     sketches: Floats
@@ -39,8 +39,8 @@ class Lessons(NamedTuple):
     bouts: Indices
 
 
-def bouts_of(marks: Marks) -> Iterator[Bout]:
-    for track, stretches in enumerate(marks.stretches):
+def bouts_of(labelled: TrackLabels) -> Iterator[Bout]:
+    for track, stretches in enumerate(labelled.stretches):
         row: list[Stretch] = []
         for stretch in stretches:
             if row and not (row[-1].end == stretch.start and row[-1].labels & stretch.labels):
@@ -51,24 +51,24 @@ def bouts_of(marks: Marks) -> Iterator[Bout]:
             yield Bout(track, row)
 
 
-def lessons_of(tracks: Sequence[Track], pool: Pool, marks: Marks) -> Lessons:
+def training_rows(tracks: Sequence[Track], pool: Pool, labelled: TrackLabels) -> TrainingRows:
     kinds: dict[frozenset[str], list[tuple[int, int, slice]]] = defaultdict(list)
-    for number, (track, stretches) in enumerate(bouts_of(marks)):
+    for number, (track, stretches) in enumerate(bouts_of(labelled)):
         for start, end, labels in stretches:
             kinds[labels].append((number, track, tracks[track].between(start, end)))
     drawn = {labels: _in_order_of_worth(tracks, spans) for labels, spans in kinds.items()}
     quotas = _fair_shares(Counter({labels: len(rows) for labels, rows in drawn.items()}))
     bouts, owners, blocks = np.concatenate([drawn[k][:quota] for k, quota in quotas.items()]).T
-    classes = marks.classes
+    classes = labelled.classes
     targets = [[label in kind for label in classes] for kind in quotas]
 
     is_unlabelled = np.ones(len(pool.blocks), bool)
     for track in np.unique(pool.tracks).tolist():
         own = pool.tracks == track
-        near = touched(tracks[track], marks.stretches[track], _MARGIN_SECONDS)
+        near = touched(tracks[track], labelled.stretches[track], _MARGIN_SECONDS)
         is_unlabelled[own] = ~near[pool.blocks[own]]
     others = int(is_unlabelled.sum())
-    return Lessons(
+    return TrainingRows(
         np.concatenate([gathered(tracks, owners, blocks), pool.sketches[is_unlabelled]]),
         np.repeat([*targets, [False] * len(classes)], [*quotas.values(), others], axis=0),
         np.concatenate([bouts, np.full(others, -1)]),

@@ -20,7 +20,7 @@ from gbhlfd.video.clip import ClipOptions
 _ROUNDING = 0.002
 
 
-class Marks(NamedTuple):
+class TrackLabels(NamedTuple):
     """The labelled stretches of each track, and why any row is of no track."""
 
     stretches: list[list[Stretch]]
@@ -31,7 +31,7 @@ class Marks(NamedTuple):
         return sorted({label for own in self.stretches for s in own for label in s.labels})
 
 
-def read_marks(folder: Path, tracks: Sequence[Track]) -> Marks:
+def read_track_labels(folder: Path, tracks: Sequence[Track]) -> TrackLabels:
     try:
         samples = parse_datasets(folder)[0].samples
     except NoLabelsError:
@@ -48,7 +48,7 @@ def read_marks(folder: Path, tracks: Sequence[Track]) -> Marks:
             left_out.append(f"{row.origin}: it starts after the end of {row.path.name}")
         else:
             rows[number].append(row)
-    return Marks(
+    return TrackLabels(
         [_stretches(t, rows[n]) if rows[n] else [] for n, t in enumerate(tracks)], left_out
     )
 
