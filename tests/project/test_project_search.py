@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import gbhlfd
 import sway
 from gbhlfd.project.encoder import Encoder
-from gbhlfd.project.peaks import events, smoothed, spans_of
+from gbhlfd.project.peaks import events, smoothed, spans_of, tightened
 from gbhlfd.project.sketch import Sketch, sketches_of
 from regions import cages
 
@@ -48,6 +48,21 @@ def test_the_example_may_be_outside_the_project(project, command):
     assert sorted(truths(project.search(sway.clip("down", 8), 0, 9, top=2))) == sorted(
         truths(found)
     )
+
+
+def test_a_moment_loses_its_blurred_edges_but_stays_as_long_as_is_usual():
+    assert tightened(slice(10, 17), 3) == tightened(slice(10, 17), 5) == slice(11, 16)
+    assert tightened(slice(10, 17), 6) == slice(10, 17)
+    assert tightened(slice(10, 12), 0.1) == slice(10, 12)
+
+
+@pytest.mark.release
+def test_real_falls_are_found_at_about_their_length(shared, tmp_path):
+    rows = gbhlfd.read_datasets(shared / "data" / "le2i.csv")[0].samples
+    falls = {row.path: (row.start, row.end) for row in rows if "home_01_0" in row.path.name}
+    project = gbhlfd.Project.index(tmp_path, falls)
+    found = [hit for path, span in falls.items() for hit in project.search(path, *span, top=3)]
+    assert np.mean([sway.overlap((s.start, s.end), falls[Path(s.path)]) for s in found]) > 0.55
 
 
 def test_regions_are_searched_apart(project):

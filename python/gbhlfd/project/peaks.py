@@ -49,6 +49,13 @@ def events(curve: Floats, ends_run: Flags, taken: Flags) -> Iterator[tuple[int, 
             yield int(peak), span
 
 
+def tightened(span: slice, usual_blocks: float) -> slice:
+    """The windows beside an event show a part of it, so its curve is a block too wide on each side.
+    Accepted as it is, it would teach a model that length. It is left no shorter than is usual."""
+    has_room = span.stop - span.start - 2 >= max(round(usual_blocks), 1)
+    return slice(span.start + 1, span.stop - 1) if has_room else span
+
+
 def spans_of(flags: Flags, ends_run: Flags) -> list[slice]:
     """Each unbroken row of blocks that are flagged."""
     joins_next = flags & np.append(flags[1:], False) & ~ends_run

@@ -13,7 +13,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from gbhlfd.labels.recordings import Stretch
 from gbhlfd.learning.arrays import Flags, Floats, Indices
-from gbhlfd.project.peaks import spans_of
+from gbhlfd.project.peaks import spans_of, tightened
 from gbhlfd.project.track_labels import touched
 from gbhlfd.project.tracks import Track
 from gbhlfd.timeline import Segment
@@ -73,6 +73,7 @@ def suggestions_in(scored: ScoredTrack, behaviours: Sequence[Behaviour]) -> list
 def _suggested(scored: ScoredTrack, column: int, usual_seconds: float) -> Iterator[slice]:
     blocks, curve, is_labelled = scored.track.blocks, scored.log_odds[:, column], scored.is_labelled
     is_best, is_on = scored.best == column, curve > _DIP
+    usual_blocks = usual_seconds / scored.track.block_seconds
     longest_gap = min(usual_seconds * _GAP_SHARE, _LONGEST_GAP) / scored.track.block_seconds
     for before, after in pairwise(spans_of(is_on, blocks["ends_run"])):
         is_on[before.stop : after.start] = after.start - before.stop <= longest_gap
@@ -83,7 +84,7 @@ def _suggested(scored: ScoredTrack, column: int, usual_seconds: float) -> Iterat
         seconds = blocks["end"][above[-1]] - blocks["start"][above[0]]
         adjoins = is_labelled[max(span.start - 1, 0) : span.stop + 1].any()
         if seconds > _SPILL_SECONDS or not adjoins:
-            yield slice(above[0], above[-1] + 1)
+            yield tightened(slice(above[0], above[-1] + 1), usual_blocks)
 
 
 def queue_of(results: Sequence[ScoredTrack], behaviours: Sequence[Behaviour]) -> list[Segment]:

@@ -17,7 +17,7 @@ from itertools import islice
 import numpy as np
 
 from gbhlfd.project.example import Example
-from gbhlfd.project.peaks import events, smoothed
+from gbhlfd.project.peaks import events, smoothed, tightened
 from gbhlfd.project.pool import Pool
 from gbhlfd.project.tracks import Track
 from gbhlfd.runtime.jobs import Jobs
@@ -47,4 +47,6 @@ def most_like(
 
     found = (hit for hits in jobs.map_here(None, best_in, tracks) for hit in hits)
     best = heapq.nlargest(top, found, key=lambda hit: hit[0])
-    return [track.segment(span, "", score) for score, span, track in best]
+    return [
+        track.segment(tightened(span, example.blocks), "", score) for score, span, track in best
+    ]
