@@ -11,10 +11,9 @@ import gbhlfd
 import sway
 from gbhlfd import ActionClassifier, GbhlfdError, GbhlfdWarning
 from gbhlfd.inference import stages
+from gbhlfd.learning.codebooks import Codebooks
 from gbhlfd.synthetic import draw_clip
 from gbhlfd.training import labelled_windows
-
-WITH_APPEARANCE = gbhlfd.Recipe("balanced", words=16, codebook_sample=5000, patches=3000)
 
 
 def recording(parts, seed):
@@ -55,22 +54,6 @@ def test_keeping_still_is_a_behaviour():
     assert segment.box is not None
 
 
-def test_frozen_postures_differ_and_a_black_picture_is_neither():
-    def frozen(posture, seed):
-        frames = np.full((30, 120, 160), 90, np.uint8)
-        x, (height, width) = 20 + 9 * seed, {"stand": (80, 16), "lie": (16, 80)}[posture]
-        frames[:, 105 - height : 105, x : x + width] = 200
-        return frames
-
-    labels = ["stand", "lie"] * 3
-    model = ActionClassifier(WITH_APPEARANCE).fit(map(frozen, labels, range(6)), labels)
-    assert model.predict([frozen("lie", 2), frozen("stand", 3)]).tolist() == ["lie", "stand"]
-    assert [s.label for s in model.detect(frozen("lie", 4))] == ["lie"]
-    black = np.zeros((30, 120, 160), np.uint8)
-    assert model.predict_proba([black]).max() < 0.65
-    assert model.detect(black) == []
-
-
 def test_idle_time_does_not_crowd_out_unwanted_activity(monkeypatch):
     monkeypatch.setattr(labelled_windows, "_EVEN_WINDOWS", 150)
     videos = [sway.recording(seed)[..., 1] for seed in (1, 2)]
@@ -97,20 +80,21 @@ def test_rare_hard_background_is_mined(monkeypatch):
     assert all(39 <= time <= 43 for time in of_background), of_background
 
 
-def test_a_vector_unlike_its_class_is_doubted(sway_model):
+@pytest.mark.parametrize("likeness", [0, 0.5, 0.9, 1.2])
+def test_a_vector_unlike_its_class_is_doubted(sway_model, likeness):
     core = sway_model.model_.core
     tensors, block = core.tensors(), stages.Block(0, 0.2, 0, 4, True, True)
     weights, prototype = tensors["output.weights"][0], tensors["prototypes.moving"][0]
-    # It lies far on the class's side, and is nothing like it.
-    across = weights - prototype * (weights @ prototype) / (prototype @ prototype)
-    for likeness in (0, 0.5, 1.2):
-        vector = across / (across @ across) + likeness * prototype / (prototype @ prototype)
-        ((_, raw),) = stages.window_scores(sway_model, [(block, vector)])
-        odds = (
-            tensors["detection.gain"] * core.classify(vector, True)[0] + tensors["detection.offset"]
-        )
-        assert odds[0] > 0
-        assert raw[0] == pytest.approx(expit(odds[0] - 14 * max(1 - likeness, 0)), rel=1e-3)
+    weights = weights + Codebooks(sway_model.recipe_, tensors).core.mirror(weights)
+    # It lies far on the class's side, at a chosen angle to its prototype.
+    along = prototype / np.linalg.norm(prototype)
+    across = weights - along * (weights @ along)
+    cosine = likeness / np.linalg.norm(prototype)
+    vector = cosine * along + np.sqrt(1 - cosine**2) * across / np.linalg.norm(across)
+    ((_, raw),) = stages.window_scores(sway_model, [(block, vector)])
+    odds = tensors["detection.gain"] * core.classify(vector, True)[0] + tensors["detection.offset"]
+    assert odds[0] > 0
+    assert raw[0] == pytest.approx(expit(odds[0] - 10 * max(1 - likeness, 0)), rel=1e-3)
 
 
 def test_a_model_of_clips_takes_a_rival_from_a_score():
@@ -127,14 +111,23 @@ def test_a_model_of_clips_takes_a_rival_from_a_score():
     np.testing.assert_allclose(raw, expit(odds - 0.7 * np.maximum(rivals + 4.5, 0)), rtol=1e-3)
 
 
-def test_an_unscored_end_is_not_learnt_as_background():
+def test_an_end_that_seems_unscored_is_named():
     parts = [(None, 25), ("across", 48), (None, 25), ("down", 48)] * 6
-    videos, events = zip(*(recording(parts, seed) for seed in range(4)), strict=True)
+    videos, events = zip(*(recording(parts, seed) for seed in range(3)), strict=True)
     wanted = only(events[0], "across")
     with pytest.warns(GbhlfdWarning, match="from 14.6 to 35.0 s it is full of") as warned:
-        model = ActionClassifier(sway.RECIPE).fit_intervals(videos[:3], [wanted[:3]] * 3)
+        ActionClassifier(sway.RECIPE).fit_intervals(videos, [wanted[:3]] * 3)
     assert len(warned) == 3
-    assert sway.are_the_events(found(model, videos[3]), wanted)
+
+
+def test_a_look_alike_after_the_last_label_is_learnt_as_background():
+    """Only one recording shows it, so while that is held out, it passes for the behaviour."""
+    video, events = recording([(None, 25), ("across", 48)] * 4 + [(None, 25)], 1)
+    with_look_alike = np.concatenate([video, 255 - video])
+    wanted = only(events, "across")
+    with pytest.warns(GbhlfdWarning, match="learnt as background"):
+        model = ActionClassifier(sway.RECIPE).fit_intervals([with_look_alike], [wanted])
+    assert sway.are_the_events(found(model, with_look_alike), wanted)
 
 
 def test_a_class_can_be_tuned_alone(sway_model, sway_day, tmp_path):

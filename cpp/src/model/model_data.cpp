@@ -1,6 +1,7 @@
 #include "model/model_data.hpp"
 
 #include <algorithm>
+#include <limits>
 #include <numeric>
 #include <utility>
 
@@ -14,6 +15,8 @@ namespace {
 
 /// Leaves probabilities all but even, and still in the order of the scores.
 constexpr float undecided = 0.01F;
+/// The log-odds of a class that needs motion, below the best still class, where nothing moves.
+constexpr float ruled_out = 3;
 
 const std::string& entry(const Archive& archive, const std::string& key) {
     const auto found = archive.metadata.find(key);
@@ -60,7 +63,7 @@ ModelData::ModelData(Archive contents)
       rules(SegmentRules::from_json(entry(archive, "segment_rules"))),
       scorer(archive.tensors, codebooks->vector_size(), classes.size()),
       appearance(archive, classes.size()),
-      familiarity(archive.tensors, codebooks->vector_size(), classes.size()),
+      familiarity(archive.tensors, *codebooks, classes.size()),
       sharpness(*values_of(archive.tensors, "sharpness", {1})),
       detection_gain(values_of(archive.tensors, "detection.gain", {classes.size()})),
       detection_offset(values_of(archive.tensors, "detection.offset", {classes.size()})),
@@ -111,16 +114,40 @@ bool ModelData::may_be_still() const {
                        [](float flag) { return flag != 0; });
 }
 
+bool ModelData::was_seen_still(std::size_t label) const {
+    return detection_still[label] != 0 || familiarity.has_prototype(label, false);
+}
+
+void ModelData::rule_out_motion(std::vector<float>& scores) const {
+    float best = std::numeric_limits<float>::lowest();
+    for (std::size_t label = 0; label < scores.size(); ++label) {
+        best = was_seen_still(label) ? std::max(best, scores[label]) : best;
+    }
+    for (std::size_t label = 0; label < scores.size(); ++label) {
+        if (!was_seen_still(label)) {
+            scores[label] = std::min(scores[label], best - ruled_out / sharpness);
+        }
+    }
+}
+
+bool ModelData::is_known_at_rest(const float* vector, std::size_t label) const {
+    Familiarity::Gist gist;
+    familiarity.look_at(vector, false, gist);
+    return was_seen_still(label) && familiarity.doubt(gist, label) == 0;
+}
+
 Result ModelData::classify(const float* vector, bool moved, const std::vector<float>& look) const {
     Result result;
     Scratch scratch;
     score(vector, scratch, result.scores);
     appearance.add_to(result.scores, look);
+    if (!moved && may_be_still()) {
+        rule_out_motion(result.scores);
+    }
     const auto best = std::max_element(result.scores.begin(), result.scores.end());
     result.class_index = static_cast<int>(best - result.scores.begin());
     result.label = classes[result.class_index];
-    const bool is_known =
-        moved || (may_be_still() && familiarity.doubt(vector, result.class_index, false) == 0);
+    const bool is_known = moved || is_known_at_rest(vector, result.class_index);
     result.probabilities = softmax(result.scores, is_known ? sharpness : undecided);
     return result;
 }

@@ -57,6 +57,12 @@ struct ModelData : Pinned {
     const float* detection_rivalry;
     /// Not zero for a class that can go on while nothing moves.
     const float* detection_still;
+
+  private:
+    [[nodiscard]] bool was_seen_still(std::size_t label) const;
+    /// Puts the classes that were never seen still below the best that was.
+    void rule_out_motion(std::vector<float>& scores) const;
+    [[nodiscard]] bool is_known_at_rest(const float* vector, std::size_t label) const;
 };
 
 }  // namespace gbhlfd

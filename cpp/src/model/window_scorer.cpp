@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <utility>
 #include <vector>
 
@@ -11,7 +12,7 @@
 //
 //     raw = sigmoid(e - weight x max(0, r - level) - doubt)
 //
-// It is 0 where nothing moved and the class needs motion.
+// Where nothing moved, a class that needs motion scores 0, and is no rival.
 namespace gbhlfd {
 namespace {
 
@@ -41,12 +42,14 @@ struct WindowScorer::State {
     ModelData::Scratch scratch = {};
     std::vector<float> scores = {};
     std::vector<float> look = {};
+    Familiarity::Gist gist = {};
 };
 
 WindowScorer::WindowScorer(const Model& model, BlockListener listener,
                            AppearanceFunction appearance, std::size_t region)
     : state_(std::make_unique<State>(
           State{model, std::move(listener), std::move(appearance), region})) {
+    state_->gist.values.reserve(model.data().codebooks->vector_size());
     if (const auto& source = model.appearance()) {
         if (!state_->appearance) {
             throw ModelError("the model needs an AppearanceFunction for the vectors of " +
@@ -71,16 +74,22 @@ void WindowScorer::push(const Block& block, Values vector) {
         model.appearance.add_to(scores, state_->look);
     }
     for (std::size_t label = 0; label < scores.size(); ++label) {
-        scores[label] = model.detection_gain[label] * scores[label] + model.detection_offset[label];
+        const bool possible = block.moved || model.detection_still[label] != 0;
+        scores[label] =
+            possible ? model.detection_gain[label] * scores[label] + model.detection_offset[label]
+                     : -std::numeric_limits<float>::infinity();
     }
     subtract_rivals(scores, model.detection_rivalry[0], model.detection_rivalry[1]);
+    bool has_gist = false;
     for (std::size_t label = 0; label < scores.size(); ++label) {
         float evidence = scores[label];
-        if (evidence > beyond_doubt) {
-            evidence -= model.familiarity.doubt(vector.data, label, block.moved);
+        if (evidence > beyond_doubt && model.familiarity.has_prototype(label, block.moved)) {
+            if (!std::exchange(has_gist, true)) {
+                model.familiarity.look_at(vector.data, block.moved, state_->gist);
+            }
+            evidence -= model.familiarity.doubt(state_->gist, label);
         }
-        const bool possible = block.moved || model.detection_still[label] != 0;
-        scores[label] = possible && !std::isnan(evidence) ? 1 / (1 + std::exp(-evidence)) : 0;
+        scores[label] = std::isnan(evidence) ? 0 : 1 / (1 + std::exp(-evidence));
     }
     state_->listener(block, {scores.data(), scores.size()});
 }

@@ -18,7 +18,7 @@ from gbhlfd.features.window_vectors import WindowShape, WindowVectors
 from gbhlfd.inference.model import Model, TrainingData
 from gbhlfd.labels.recordings import Recording, merge_recordings
 from gbhlfd.learning.appearance_head import with_appearance
-from gbhlfd.learning.prototypes import ALWAYS_ON_LIMIT, MOVING_LIMIT
+from gbhlfd.learning.prototypes import ALWAYS_ON_LIMIT, limits_for_bouts
 from gbhlfd.learning.vector_store import VectorStore
 from gbhlfd.recipe import Recipe
 from gbhlfd.runtime.cache import Cache
@@ -28,15 +28,13 @@ from gbhlfd.training.assembly import assemble, class_list
 from gbhlfd.training.codebook_sample import fit_codebooks
 from gbhlfd.training.labelled_windows import Labelled, WindowReader
 from gbhlfd.training.timeline_rules import learn_detection
-from gbhlfd.training.unscored_time import unscored_edges, warn_of
+from gbhlfd.training.unscored_time import warn_of_unscored_edges
 from gbhlfd.training.window_learner import WindowLearner
 from gbhlfd.training.window_pool import Window
 from gbhlfd.video.fingerprint import fingerprints
 
 # Times that were typed or rounded may pass the last frame, or each other, by this many seconds.
 _SLACK = 0.05
-# Leaving out one unscored edge sharpens the scores, which may show another.
-_MOST_ROUNDS = 4
 # Less background than this share is only the slack between intervals.
 _NO_BACKGROUND = 0.01
 # Fewer are not worth another fit.
@@ -90,7 +88,7 @@ def train_from_intervals(
     with VectorStore(codebooks.vector_size, codebooks.mirror()) as store:
         learner = WindowLearner(videos, classes, source, store, jobs)
         learner.learn(windows)
-        _leave_out_unscored_time(videos, learner)
+        warn_of_unscored_edges(videos, learner.clear_scores)
         hard = reader.hard_sample(windows, classes, learner.scores_of)
         if len(hard) >= _FEWEST_HARD_WINDOWS:
             learner.learn(hard, are_hard=True)
@@ -106,6 +104,7 @@ def train_from_intervals(
         is_always_on = not partly_labelled and data.background_seconds < _NO_BACKGROUND * sum(
             data.seconds
         )
+        usual_seconds = [statistics.median(lengths[label]) for label in classes]
         model = assemble(
             codebooks,
             learner.classifier,
@@ -120,7 +119,7 @@ def train_from_intervals(
                 overlapping=overlapping,
                 is_always_on=is_always_on,
             ),
-            familiar_from=ALWAYS_ON_LIMIT if is_always_on else MOVING_LIMIT,
+            familiar_from=ALWAYS_ON_LIMIT if is_always_on else min(limits_for_bouts(usual_seconds)),
             data=data,
             fingerprints=fingerprints(video.recording.clip.video for video in videos),
             appearance=appearance,
@@ -157,22 +156,6 @@ def _learnable_classes(
         raise DatasetError("training needs two labels, or one label and time without it")
     classes: list[Any] = class_list(seen).tolist()
     return classes
-
-
-def _leave_out_unscored_time(videos: Sequence[Labelled], learner: WindowLearner) -> None:
-    for _ in range(_MOST_ROUNDS):
-        edges = unscored_edges(videos, learner.clear_scores)
-        rest = {
-            s.labels
-            for n, v in enumerate(videos)
-            for i, s in enumerate(v.stretches)
-            if (n, i) not in edges
-        }
-        if not edges or len(rest) < 2:
-            return
-        for number, index in sorted(edges, reverse=True):
-            warn_of(videos[number], videos[number].drop(index))
-        learner.learn([])
 
 
 def _add_appearance(

@@ -47,11 +47,6 @@ class Labelled:
     def _spans(self) -> Floats:
         return np.array([stretch[:2] for stretch in self.stretches], order="F")
 
-    def drop(self, index: int) -> Stretch:
-        """Makes a stretch's time unknown."""
-        vars(self).pop("_spans", None)
-        return self.stretches.pop(index)
-
     def labels_at(self, block: int) -> frozenset[Any]:
         return self.stretches[int(self.stretch_of(self.blocks[block : block + 1])[0])].labels
 

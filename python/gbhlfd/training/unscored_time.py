@@ -1,10 +1,13 @@
-"""Finding the starts and ends of recordings that nobody scored.
+"""Warning of the starts and ends of recordings that nobody seems to have scored.
 
 An edge is the unlisted time before a video's first label, or after its last. A behaviour that was
 not labelled scores like one that was, so half of its windows pass the median held-out score of the
 labelled ones. With p the share of an edge's windows that pass it, and f that of sure background:
 
     share of behaviour in the edge = (p - f) / (1/2 - f)
+
+Such an edge is still learnt as background. An unwanted activity that resembles the behaviour scores
+just the same while it is held out, and is the background that a model most needs to see.
 """
 
 from __future__ import annotations
@@ -20,7 +23,6 @@ import numpy as np
 from gbhlfd.video.notes import note
 
 if TYPE_CHECKING:
-    from gbhlfd.labels.recordings import Stretch
     from gbhlfd.learning.arrays import Flags, Floats
     from gbhlfd.training.labelled_windows import Labelled
 
@@ -35,7 +37,18 @@ _OF_USUAL_SHARE = 1 / 3
 _FEWEST_BOUTS = 1.2
 
 
-def unscored_edges(videos: Sequence[Labelled], scores_in: ScoresIn) -> set[Edge]:
+def warn_of_unscored_edges(videos: Sequence[Labelled], scores_in: ScoresIn) -> None:
+    for number, index in _full_edges(videos, scores_in):
+        start, end, _ = videos[number].stretches[index]
+        note(
+            videos[number].recording.clip.name,
+            f"from {start:.1f} to {end:.1f} s it is full of what looks like labelled behaviour, "
+            "and is learnt as background; if that time was not scored, label the gaps that were "
+            "`background`, and train with --partly-labelled",
+        )
+
+
+def _full_edges(videos: Sequence[Labelled], scores_in: ScoresIn) -> list[Edge]:
     edges = set(_edges(videos))
     scored = [
         ((number, index), stretch)
@@ -44,7 +57,7 @@ def unscored_edges(videos: Sequence[Labelled], scores_in: ScoresIn) -> set[Edge]
         if (number, index) not in edges
     ]
     if not edges:
-        return set()
+        return []
     by_class: dict[int, list[Floats]] = defaultdict(list)
     for place, stretch in scored:
         if stretch.labels:
@@ -62,7 +75,7 @@ def unscored_edges(videos: Sequence[Labelled], scores_in: ScoresIn) -> set[Edge]
 
     by_chance = passing(place for place, stretch in scored if not stretch.labels)
     if by_chance > 0.25:  # The scores say too little.
-        return set()
+        return []
     bouts = [s.end - s.start for _, s in scored if s.labels]
     least_share = _OF_USUAL_SHARE * sum(bouts) / sum(s.end - s.start for _, s in scored)
     least_seconds = _FEWEST_BOUTS * statistics.median(bouts)
@@ -72,16 +85,7 @@ def unscored_edges(videos: Sequence[Labelled], scores_in: ScoresIn) -> set[Edge]
         share = min((passing([edge]) - by_chance) / (0.5 - by_chance), 1)
         return share >= least_share and share * (stretch.end - stretch.start) >= least_seconds
 
-    return set(filter(is_full, sorted(edges)))
-
-
-def warn_of(video: Labelled, stretch: Stretch) -> None:
-    note(
-        video.recording.clip.name,
-        f"from {stretch.start:.1f} to {stretch.end:.1f} s it is full of what looks like labelled "
-        "behaviour, so that time is taken as not scored, and is not learnt as background; if it "
-        "was scored, label it `background`",
-    )
+    return list(filter(is_full, sorted(edges)))
 
 
 def _edges(videos: Sequence[Labelled]) -> Iterator[Edge]:

@@ -55,7 +55,7 @@ class WindowLearner:
         self._spread: dict[int, tuple[Indices, Floats]] = {}
 
     def learn(self, windows: Sequence[Window], *, are_hard: bool = False) -> None:
-        """Fits again, with these windows too, and without those whose time is no longer known."""
+        """Fits again, with these windows too."""
         for window in windows:
             self._store.append(unpacked(window.vector))
         added = np.array([(window.video, window.block, are_hard) for window in windows], int)
@@ -73,7 +73,7 @@ class WindowLearner:
 
     def places(self) -> Indices:
         """The video, the block and the hardness of each example."""
-        return self._places[self.examples.rows]
+        return self._places
 
     def moved(self) -> Flags:
         places = self.places().tolist()
@@ -113,20 +113,18 @@ class WindowLearner:
 
     def _examples(self) -> Examples:
         rate = self._source.recipe.frame_rate
-        rows, kinds, sources, groups, places = [], [], [], [], []
-        for row, (video, block, _) in enumerate(self._places.tolist()):
+        kinds, sources, groups, places = [], [], [], []
+        for video, block, _ in self._places.tolist():
             labelled = self._videos[video]
             (stretch,) = labelled.stretch_of(labelled.blocks[block : block + 1])
-            if stretch >= 0:
-                rows.append(row)
-                kinds.append(labelled.stretches[stretch].labels)
-                sources.append(f"{video:09} {stretch:09}")
-                groups.append(labelled.recording.group)
-                places.append((video, round(labelled.blocks["start"][block] * rate)))
+            kinds.append(labelled.stretches[stretch].labels)
+            sources.append(f"{video:09} {stretch:09}")
+            groups.append(labelled.recording.group)
+            places.append((video, round(labelled.blocks["start"][block] * rate)))
         targets = np.array([[label in kind for label in self._classes] for kind in kinds])
         folds = calibration_folds(kinds, sources, groups)
         folds = with_edges(folds, targets, places, self._source.seconds_seen * rate)
-        return Examples(self._store, np.array(rows), targets, folds, overlap=True)
+        return Examples(self._store, np.arange(len(kinds)), targets, folds, overlap=True)
 
     def _held_out(self, video: int) -> tuple[Indices, Floats]:
         """Each block's stretch and scores. A block that was not learnt from takes the scores of
