@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 import sway
-from gbhlfd import Recipe, describe
+from gbhlfd import ActionClassifier, Clip, Recipe, describe
+from gbhlfd.inference import stages
 
 Y, X = np.mgrid[:240, :320]
 FRAMES, ONSET = 100, 60
@@ -50,3 +51,19 @@ def test_any_movement_ends_the_rest(spot, by_frame):
 def test_a_busy_scene_is_described_as_without_it():
     video = sway.clip("across", 0, 60)
     np.testing.assert_array_equal(motion(video)[1], motion(video, skip_rest=False)[1])
+
+
+def test_a_long_rest_repeats_its_windows_and_sees_slow_change():
+    recipe = Recipe("balanced", short_side=48, smallest_size=12, **sway.SETTINGS)
+    labels = [*sway.DIRECTIONS] * 2
+    model = ActionClassifier(recipe).fit([sway.clip(*c[::-1]) for c in enumerate(labels)], labels)
+    first, last = (sway.clip(None, seed, 1).astype(float) for seed in (0, 1))
+    fade = np.linspace(0, 0.1, 800)[:, None, None, None]
+    frames = [*(first + fade * (last - first)).round().astype(np.uint8), *sway.clip("down", 0)]
+    windows = stages.window_vectors(model, stages.blocks(model, Clip(np.stack(frames))))
+    vectors = {block.first_frame: vector for block, vector in windows}
+    np.testing.assert_allclose(vectors[200], vectors[450], atol=1e-4)
+    np.testing.assert_allclose(vectors[700], vectors[780], atol=1e-4)
+    assert np.linalg.norm(vectors[200]) == pytest.approx(np.linalg.norm(vectors[550]))
+    assert np.abs(vectors[700] - vectors[450]).max() > 1e-3
+    assert np.linalg.norm(vectors[815]) > 2 * np.linalg.norm(vectors[780])

@@ -39,6 +39,7 @@ struct Branch {
 
     std::vector<Field> fields = {Field::gbh};
     FlowMethod flow = FlowMethod::farneback;
+    double flow_scale = 1;
     bool steady = false;
     bool steady_light = false;
     Weighting weighting = Weighting::none;

@@ -10,7 +10,8 @@
 namespace gbhlfd {
 
 /// A patch counts in the block that holds its end, less the lag. So blocks are begun as their
-/// frames come, and closed a lag later.
+/// frames come, and closed a lag later. In a long rest, a block repeats the statistics of the one
+/// that a window has just let go, so the windows stay as they are.
 class BlockEncoder::State : private ExtractionSink {
   public:
     State(const WindowPlan& plan, BlockListener listener, FlowFunction flow,
@@ -22,10 +23,11 @@ class BlockEncoder::State : private ExtractionSink {
           observer_(observer),
           scratch_(codebooks_->make_scratch()),
           sums_(codebooks_->empty_statistics()),
-          packed_(packed_size(sums_)),
+          recent_(window_blocks(plan), {simd::Aligned<float>(packed_size(sums_))}),
           blocks_(lag_ / block_frames_ + 3),
           boxes_(codebooks_->recipe().branches.front()),
-          extractor_(codebooks_->recipe(), {std::move(flow), std::nullopt, true}, *this) {}
+          extractor_(codebooks_->recipe(),
+                     {std::move(flow), std::nullopt, true, repeat_after(plan, observer)}, *this) {}
 
     void enter(const ClockState& clock) {
         forget_run();
@@ -48,6 +50,17 @@ class BlockEncoder::State : private ExtractionSink {
     }
 
   private:
+    struct Packed {
+        simd::Aligned<float> values;
+        std::size_t size = 0;
+    };
+
+    /// An observer is shown every patch.
+    static std::optional<int> repeat_after(const WindowPlan& plan, const ExtractionSink* observer) {
+        const int window_and_block = (window_blocks(plan) + 1) * plan.block_frames;
+        return observer == nullptr ? std::optional(window_and_block) : std::nullopt;
+    }
+
     Block& block(std::int64_t index) { return blocks_[index % blocks_.size()]; }
 
     void take(int channel, simd::RowsView rows, const Patch* patches) override {
@@ -66,6 +79,8 @@ class BlockEncoder::State : private ExtractionSink {
             end_run(latest_tick_ + extractor_.clock().period());
         }
         latest_tick_ = tick.time;
+        stirred_ = stirred_ || progress.fields != nullptr;
+        repeats_ = repeats_ || progress.repeated;
         // The motion up to a block's first frame happened in the block before.
         if (progress.grey != nullptr) {
             boxes_.add(*progress.grey, progress.view, progress.fields);
@@ -95,15 +110,25 @@ class BlockEncoder::State : private ExtractionSink {
 
     void close_block() {
         const auto is_empty = [](const Statistics& channel) { return channel.count() == 0; };
-        float* end = packed_.data();
-        if (!std::all_of(sums_.begin(), sums_.end(), is_empty)) {
-            for (Statistics& channel : sums_) {
-                end = channel.pack(end);
-                channel.clear();
+        Packed& packed = recent_[closed_ % recent_.size()];
+        if (stirred_ || !repeats_) {
+            float* end = packed.values.data();
+            if (!std::all_of(sums_.begin(), sums_.end(), is_empty)) {
+                for (const Statistics& channel : sums_) {
+                    end = channel.pack(end);
+                }
             }
+            packed.size = end - packed.values.data();
         }
-        listener_(block(closed_++),
-                  {packed_.data(), static_cast<std::size_t>(end - packed_.data())});
+        forget_block();
+        listener_(block(closed_++), {packed.values.data(), packed.size});
+    }
+
+    void forget_block() {
+        stirred_ = repeats_ = false;
+        for (Statistics& channel : sums_) {
+            channel.clear();
+        }
     }
 
     void end_run(double time) {
@@ -122,9 +147,7 @@ class BlockEncoder::State : private ExtractionSink {
 
     void forget_run() {
         ticks_ = begun_ = closed_ = 0;
-        for (Statistics& channel : sums_) {
-            channel.clear();
-        }
+        forget_block();
     }
 
     std::shared_ptr<const Codebooks> codebooks_;
@@ -134,7 +157,11 @@ class BlockEncoder::State : private ExtractionSink {
     ExtractionSink* observer_;
     Codebooks::Scratch scratch_;
     std::vector<Statistics> sums_;
-    simd::Aligned<float> packed_;
+    /// Whether any step of the block that closes next was computed whole, and any was repeated.
+    bool stirred_ = false;
+    bool repeats_ = false;
+    /// A ring of a window's closed blocks.
+    std::vector<Packed> recent_;
     /// A ring of the blocks that are begun and not closed.
     std::vector<Block> blocks_;
     std::int64_t ticks_ = 0;

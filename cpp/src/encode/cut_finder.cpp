@@ -1,14 +1,10 @@
-#include <algorithm>
 #include <array>
 #include <utility>
 
 #include "encode/window_plan.hpp"
-#include "field/band_eraser.hpp"
-#include "field/rest_watch.hpp"
 #include "frame/frame_clock.hpp"
 #include "gbhlfd/pieces.hpp"
-#include "pool/close_frames.hpp"
-#include "recipe/channels.hpp"
+#include "pool/extractor.hpp"
 
 // Nothing in a stream remembers past a checkpoint but the patches and windows that span it. So a
 // piece is entered just before a checkpoint, and is exact once those have passed.
@@ -20,15 +16,7 @@ constexpr int frames_before_checkpoint = 10;
 
 /// Working frames from a checkpoint until every window is free of what came before it.
 std::int64_t lead_in(const WindowPlan& plan) {
-    int longest_patch = 0;
-    for (const Branch& branch : plan.codebooks->recipe().branches) {
-        const int length = *std::max_element(branch.lengths.begin(), branch.lengths.end());
-        const int of_light = branch.steady_light ? BandEraser::frames : 0;
-        longest_patch = std::max(longest_patch, (length + 2 + of_light) * branch.frame_step);
-    }
-    const int framing = follows_subject(plan.codebooks->recipe()) ? framing_lead : 0;
-    const int rest = skips_rest(plan.codebooks->recipe()) ? RestWatch::memory : 0;
-    return framing + rest + longest_patch + (plan.reach + 1) * plan.block_frames;
+    return settling_frames(plan.codebooks->recipe()) + (plan.reach + 1) * plan.block_frames;
 }
 
 }  // namespace

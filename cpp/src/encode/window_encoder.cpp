@@ -5,7 +5,6 @@
 #include "encode/window_plan.hpp"
 #include "gbhlfd/errors.hpp"
 #include "gbhlfd/stages.hpp"
-#include "pool/stream_memory.hpp"
 
 namespace gbhlfd {
 
@@ -19,9 +18,7 @@ class WindowEncoder::State {
           listener_(std::move(listener)),
           sums_(codebooks_->empty_statistics()),
           vector_(codebooks_->vector_size()) {
-        const int kept = 2 * reach_ + 1;
-        check_buffer_size(kept * packed_size(sums_) * sizeof(float));
-        recent_.assign(kept, {{}, false, simd::Aligned<float>(packed_size(sums_))});
+        recent_.assign(window_blocks(plan), {{}, false, simd::Aligned<float>(packed_size(sums_))});
     }
 
     void push(const Block& block, Values statistics) {

@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "gbhlfd/errors.hpp"
+#include "pool/stream_memory.hpp"
 
 namespace gbhlfd {
 
@@ -15,6 +16,12 @@ WindowPlan checked(const WindowPlan& plan) {
         throw ModelError("a window plan must come from a model");
     }
     return plan;
+}
+
+int window_blocks(const WindowPlan& plan) {
+    const int blocks = 2 * plan.reach + 1;
+    check_buffer_size(blocks * packed_size(plan.codebooks->empty_statistics()) * sizeof(float));
+    return blocks;
 }
 
 int patch_lag(const Recipe& recipe) {

@@ -7,22 +7,11 @@
 namespace gbhlfd {
 namespace {
 
-/// Linear interpolation between pixel centres, also when shrinking.
-Taps linear(int inputs, int outputs, double gain = 1) {
-    return {inputs, outputs, [=](int output, const Taps::Add& add) {
-                const double centre = (output + 0.5) * inputs / outputs - 0.5;
-                const double position = std::clamp(centre, 0.0, inputs - 1.0);
-                const int left = static_cast<int>(position);
-                add(left, gain * (left + 1 - position));
-                add(left + 1, gain * (position - left));
-            }};
-}
-
 Taps reduce(int inputs, int outputs, double scale) {
     constexpr double reach = 2.5;
     const double sigma = (1 / scale - 1) / 2;
     const int radius = static_cast<int>(std::lround(2 * reach * sigma)) / 2;
-    return Taps::gaussian(inputs, sigma, radius).then(linear(inputs, outputs));
+    return Taps::gaussian(inputs, sigma, radius).then(Taps::linear(inputs, outputs));
 }
 
 Taps binomial(int inputs) {
@@ -67,8 +56,8 @@ CoarseToFine::CoarseToFine(Size size, Pyramid pyramid, int depth) : levels_(1), 
         Level& level = levels_.emplace_back();
         level.from_frame = Resampler(reduce(size.width, small.width, scale),
                                      reduce(size.height, small.height, scale));
-        level.to_finer = Resampler(linear(small.width, finer.width, 1 / pyramid.ratio),
-                                   linear(small.height, finer.height));
+        level.to_finer = Resampler(Taps::linear(small.width, finer.width, 1 / pyramid.ratio),
+                                   Taps::linear(small.height, finer.height));
         allocate(level, small);
         level.along_x = Plane(small);
         level.along_y = Plane(small);

@@ -5,6 +5,7 @@
 #include "field/camera_motion.hpp"
 #include "field/given_flow.hpp"
 #include "field/live_area.hpp"
+#include "field/reduced_flow.hpp"
 #include "recipe/channels.hpp"
 #include "simd/dispatch.hpp"
 
@@ -78,8 +79,10 @@ Fields::Fields(const Branch& branch, Size size, const FlowFunction& given_flow)
         bands_.emplace(size);
     }
     if (std::any_of(branch.fields.begin(), branch.fields.end(), needs_flow)) {
-        flow_ = is_given(branch.flow) ? make_given_flow(given_flow)
-                                      : make_flow_stream(branch.flow, size);
+        flow_ = make_reduced_flow(size, branch.flow_scale, [&](Size reduced) {
+            return is_given(branch.flow) ? make_given_flow(given_flow)
+                                         : make_flow_stream(branch.flow, reduced);
+        });
     }
     for (std::size_t index = 0; index < octaves_.size(); ++index) {
         Octave& octave = octaves_[index];
@@ -154,8 +157,13 @@ const Plane& Fields::in_even_light(const Plane& frame) {
     return bands_->erase(previous_, steadied, light_->row_gains(), light_->column_gains());
 }
 
-void Fields::advance(const Plane& frame, const Plane& weights, bool at_rest) {
-    at_rest_ = at_rest;
+void Fields::advance(const Plane& frame, const Plane& weights, Step step) {
+    step_ = step;
+    if (step == Step::repeated) {
+        start(frame);
+        return;
+    }
+    const bool at_rest = step == Step::at_rest;
     const Plane& steadied = in_even_light(frame);
     live_ = follow_ && !at_rest ? live_area(previous_, steadied) : Region{};
     compute(steadied, weights);
@@ -166,7 +174,7 @@ void Fields::advance(const Plane& frame, const Plane& weights, bool at_rest) {
 
 void Fields::compute(const Plane& frame, const Plane& weights) {
     Octave& finest = octaves_.front();
-    if (flow_ && !at_rest_) {
+    if (flow_ && step_ == Step::whole) {
         if (flow_is_behind_) {
             flow_->start(previous_);
         }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -20,6 +21,10 @@ struct FieldPlanes {
     Plane t;
 };
 
+/// How much of a step is computed. At rest, all fields but HOG are taken to be zero. In a repeated
+/// step, HOG is also taken to be as it was.
+enum class Step : std::uint8_t { whole, at_rest, repeated };
+
 /// The greatest length of a field's vectors. Flow has no such bound, so its votes are clamped.
 float bound_of(Field component);
 
@@ -31,9 +36,11 @@ class Fields {
 
     void start(const Plane& frame);
     /// The fields then describe the step from the last frame to this one. `weights` may be empty.
-    /// In a step `at_rest`, all fields but HOG are taken to be zero, and are not computed.
-    void advance(const Plane& frame, const Plane& weights, bool at_rest = false);
-    [[nodiscard]] bool has(Field component) const { return !at_rest_ || component == Field::hog; }
+    void advance(const Plane& frame, const Plane& weights, Step step = Step::whole);
+    [[nodiscard]] Step step() const { return step_; }
+    [[nodiscard]] bool has(Field component) const {
+        return step_ == Step::whole || (step_ == Step::at_rest && component == Field::hog);
+    }
 
     [[nodiscard]] Size size(int octave) const { return octaves_[octave].size; }
     /// In a branch that follows, the last step's `live_area`. In others it has no width.
@@ -70,7 +77,7 @@ class Fields {
     std::unique_ptr<FlowStream> flow_;
     /// Whether the last frame that the flow saw is not `previous_`.
     bool flow_is_behind_ = false;
-    bool at_rest_ = false;
+    Step step_ = Step::whole;
     std::optional<Resampler> forward_x_;
     std::optional<Resampler> forward_y_;
     const Plane* given_weights_ = nullptr;

@@ -33,7 +33,10 @@ class RestWatch {
         seen_at_ = tick.run;
     }
 
-    [[nodiscard]] bool rests() const { return seen_at_ - stirred_at_ > frames_before_rest; }
+    /// In working frames. It is not positive unless the scene is at rest.
+    [[nodiscard]] std::int64_t time_at_rest() const {
+        return seen_at_ - stirred_at_ - frames_before_rest;
+    }
 
   private:
     static constexpr float least_stir = 1.5F;

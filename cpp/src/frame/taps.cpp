@@ -79,6 +79,16 @@ Taps Taps::gaussian(int inputs, double sigma, int radius) {
             }};
 }
 
+Taps Taps::linear(int inputs, int outputs, double gain) {
+    return {inputs, outputs, [=](int output, const Add& add) {
+                const double centre = (output + 0.5) * inputs / outputs - 0.5;
+                const double position = std::clamp(centre, 0.0, inputs - 1.0);
+                const int left = static_cast<int>(position);
+                add(left, gain * (left + 1 - position));
+                add(left + 1, gain * (position - left));
+            }};
+}
+
 Taps Taps::halve(int inputs) {
     return {inputs, inputs / 2, [](int output, const Add& add) {
                 int input = 2 * output - 2;

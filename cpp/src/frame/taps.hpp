@@ -24,6 +24,8 @@ class Taps {
     static Taps gaussian(int inputs, double sigma, int radius);
     /// The binomial filter [1, 4, 6, 4, 1] / 16 at the even inputs: floor(inputs / 2) outputs.
     static Taps halve(int inputs);
+    /// Linear interpolation between pixel centres, also when shrinking.
+    static Taps linear(int inputs, int outputs, double gain = 1);
     static Taps reverse(int inputs);
 
     /// One filter that does this and then `next`.

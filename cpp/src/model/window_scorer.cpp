@@ -68,8 +68,13 @@ void WindowScorer::push(const Block& block, Values vector) {
         throw Error("the vector does not have the model's length");
     }
     std::vector<float>& scores = state_->scores;
+    if (!block.moved && !model.may_be_still()) {
+        scores.assign(model.classes.size(), 0);
+        state_->listener(block, {scores.data(), scores.size()});
+        return;
+    }
     model.score(vector.data, state_->scratch, scores);
-    if (model.appearance.source() && (block.moved || model.may_be_still())) {
+    if (model.appearance.source()) {
         state_->appearance(block, state_->region, state_->look);
         model.appearance.add_to(scores, state_->look);
     }

@@ -31,7 +31,23 @@ Recipe checked(Recipe recipe, const ExtractionOptions& options) {
     return recipe;
 }
 
+/// In working frames, with the frames that its fields are made from.
+int frames_behind_patch(const Recipe& recipe) {
+    int longest = 0;
+    for (const Branch& branch : recipe.branches) {
+        const int length = *std::max_element(branch.lengths.begin(), branch.lengths.end());
+        const int of_light = branch.steady_light ? BandEraser::frames : 0;
+        longest = std::max(longest, (length + 2 + of_light) * branch.frame_step);
+    }
+    return longest;
+}
+
 }  // namespace
+
+int settling_frames(const Recipe& recipe) {
+    return (follows_subject(recipe) ? framing_lead : 0) +
+           (skips_rest(recipe) ? RestWatch::memory : 0) + frames_behind_patch(recipe);
+}
 
 Extractor::Extractor(Recipe recipe, ExtractionOptions options, ExtractionSink& sink)
     : recipe_(checked(std::move(recipe), options)),
@@ -248,6 +264,18 @@ void Extractor::watch(const Plane& grey, Progress& progress) {
     }
 }
 
+// After each checkpoint all is described, until a piece that began there has caught up.
+Step Extractor::step_at(Tick tick) const {
+    if (!rest_ || rest_->time_at_rest() <= 0) {
+        return Step::whole;
+    }
+    const auto& wait = options_.repeat_after;
+    const bool repeats = wait && rest_->time_at_rest() > frames_behind_patch(recipe_) + *wait &&
+                         (tick.run < checkpoint_frames ||
+                          tick.run % checkpoint_frames > settling_frames(recipe_) + *wait);
+    return repeats ? Step::repeated : Step::at_rest;
+}
+
 void Extractor::process(const BranchFrames& whole, const BranchFrames* shown, Progress progress) {
     const Tick& tick = progress.tick;
     runs_ += tick.restarts() ? 1 : 0;
@@ -272,10 +300,11 @@ void Extractor::process(const BranchFrames& whole, const BranchFrames* shown, Pr
             if (rest_ && index == 0) {
                 rest_->see(frame.grey, tick, progress.moved);
             }
-            const bool at_rest = rest_ && rest_->rests();
-            path.fields.advance(frame.grey, frame.weights, at_rest);
+            path.fields.advance(frame.grey, frame.weights, step_at(tick));
             path.pooler->advance(path.fields, *sink_);
-            progress.fields = index == 0 && !at_rest ? &path.fields : progress.fields;
+            progress.fields =
+                index == 0 && path.fields.step() == Step::whole ? &path.fields : progress.fields;
+            progress.repeated = progress.repeated || path.fields.step() == Step::repeated;
         } else {
             start_path(index, *shown, tick);
         }

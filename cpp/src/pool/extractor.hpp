@@ -31,6 +31,8 @@ struct Progress {
     /// was computed.
     const Plane* grey = nullptr;
     const Fields* fields = nullptr;
+    /// Whether the scene has long been at rest, and gave no descriptors. See `repeat_after`.
+    bool repeated = false;
 };
 
 class ExtractionSink : public DescriptorSink {
@@ -44,7 +46,13 @@ struct ExtractionOptions {
     std::optional<std::vector<Patch>> patches = std::nullopt;
     /// An endless stream is never held back to learn its length.
     bool endless = false;
+    /// For a sink that can repeat what it has. Once a scene at rest has given nothing but its
+    /// appearance for this many working frames, it is described only now and then.
+    std::optional<int> repeat_after = std::nullopt;
 };
+
+/// Working frames after a checkpoint from which descriptors are free of what came before it.
+int settling_frames(const Recipe& recipe);
 
 /// Frames in, descriptors out: the one path under describing, recognising and detecting.
 class Extractor {
@@ -90,6 +98,7 @@ class Extractor {
     [[nodiscard]] std::string describe_gaps() const;
     /// `shown` are the frames of the view, or null if there are none yet.
     void process(const BranchFrames& whole, const BranchFrames* shown, Progress progress);
+    [[nodiscard]] Step step_at(Tick tick) const;
     void watch(const Plane& grey, Progress& progress);
     void start_view(const BranchFrames* shown, Tick tick);
     void start_path(std::size_t index, const BranchFrames& frames, Tick tick);

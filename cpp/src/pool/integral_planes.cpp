@@ -33,6 +33,16 @@ void IntegralPlanes::add(const FieldPlanes& field, const Plane& weights) {
     equal_planes_ = 0;
 }
 
+void IntegralPlanes::repeat() {
+    if (equal_planes_ == 0) {
+        return;
+    }
+    const std::uint32_t* newest = plane(newest_);
+    std::transform(newest, newest + plane_stride_, plane(newest_ + kept_ - 1), plane(newest_ + 1),
+                   [](std::uint32_t now, std::uint32_t before) { return 2 * now - before; });
+    equal_planes_ = 0;
+}
+
 void IntegralPlanes::take_plane() {
     if (equal_planes_ == kept_) {
         return;

@@ -16,6 +16,8 @@ class IntegralPlanes {
 
     /// The oldest plane cannot be read again until the next one is taken.
     void add(const FieldPlanes& field, const Plane& weights);
+    /// Unless something was added since the newest plane, adds again what went into that one.
+    void repeat();
     /// Makes a plane of all that was added so far. It has age 0, and the others grow older.
     void take_plane();
 

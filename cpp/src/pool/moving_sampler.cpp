@@ -107,15 +107,18 @@ class MovingSampler : public Sampler {
         const float threshold = std::max(floor_, ratio_ * recent_motion(run - start_, motion));
         const auto fitting = static_cast<int>(
             std::upper_bound(lengths_.begin(), lengths_.end(), run - start_) - lengths_.begin());
+        if (fitting == 0 || (floor_ > 0 && motion.in(area_, lengths_[fitting - 1]) == 0)) {
+            return chosen_;
+        }
         Random random(seed_, run % plan_fields);
-        const std::size_t tries = fitting > 0 ? tries_per_patch * wanted_ : 0;
+        const std::size_t tries = tries_per_patch * wanted_;
         for (std::size_t tried = 0; tried < tries && chosen_.size() < wanted_; ++tried) {
             const Patch patch = draw(random, first + run, fitting);
             if (moves(patch, threshold, motion)) {
                 chosen_.push_back(patch);
             }
         }
-        if (follow_) {
+        if (follow_ && !chosen_.empty()) {
             share_with_slight_action(random, threshold, motion);
         }
         return chosen_;

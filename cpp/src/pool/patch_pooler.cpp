@@ -56,7 +56,8 @@ class PatchPooler : public Pooler {
         motion_.take_plane();
         const std::vector<Patch>* patches = &sampler_->choose(first_field_, run_, motion_);
         // A picture in which nothing moves still has an appearance, which HOG alone describes.
-        const bool is_still = with_still_patches_ && patches->empty();
+        const bool is_still =
+            with_still_patches_ && patches->empty() && fields.step() != Step::repeated;
         patches = is_still ? sampler_->choose_still(first_field_, run_) : patches;
         if (patches == nullptr) {
             return;

@@ -74,6 +74,8 @@ void PatchReader::add(const Fields& fields) {
     for (std::size_t index = 0; index < components_.size(); ++index) {
         if (const Field component = components_[index]; fields.has(component)) {
             integrals_[index].add(fields.planes(component, octave_), fields.weights(octave_));
+        } else if (component == Field::hog) {
+            integrals_[index].repeat();
         }
     }
 }

@@ -120,6 +120,7 @@ Recipe balanced() {
     Branch main = moving_patches("main", FlowMethod::quick_tvl1, 120, 7000);
     main.fields = {Field::mbh, Field::hof, Field::outline, Field::silhouette, Field::hog};
     main.field_weights = {1, 0.75, 0.85, 0.75, 0.55};
+    main.flow_scale = 0.67;
     main.still_patches = true;
     return ours({main}, 128, 40000);
 }

@@ -23,6 +23,7 @@ void visit_branch_settings(AnyBranch& branch, Visitor&& visit) {
     visit("frame_step", branch.frame_step, Limits{1, 8});
     visit("fields", branch.fields, Limits{});
     visit("flow", branch.flow, Limits{});
+    visit("flow_scale", branch.flow_scale, Limits{0.25, 1});
     visit("steady", branch.steady, Limits{});
     visit("steady_light", branch.steady_light, Limits{});
     visit("weighting", branch.weighting, Limits{});
@@ -73,8 +74,8 @@ constexpr std::array<std::string_view, sizeof...(Text)> name_list(Text... names)
 
 /// The settings that came after the first release. A stored recipe may lack them, and they then
 /// keep their defaults in `Branch` and `Recipe`, which must give the behaviour from before them.
-constexpr auto later_settings =
-    name_list("follow", "still_patches", "steady_light", "quick_decoding", "skip_rest");
+constexpr auto later_settings = name_list("follow", "still_patches", "steady_light",
+                                          "quick_decoding", "skip_rest", "flow_scale");
 
 // Each list is in the order of its enumeration.
 constexpr auto names_of(Colour /*kind*/) {

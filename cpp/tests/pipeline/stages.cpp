@@ -1,6 +1,7 @@
 #include <doctest/doctest.h>
 
 #include <algorithm>
+#include <climits>
 #include <map>
 #include <vector>
 
@@ -31,7 +32,8 @@ void replay(const std::vector<Step>& steps, Stage&& stage) {
 
 /// Each window's vector by its start, from a cut on.
 std::map<double, std::vector<float>> vectors_from(const Cut& cut, const Model& model,
-                                                  const std::vector<double>& times) {
+                                                  const std::vector<double>& times,
+                                                  int still_from = INT_MAX) {
     const Scene scene({48, 36});
     std::map<double, std::vector<float>> vectors;
     WindowEncoder windows(model.window_plan(), [&](const Block& block, Values values) {
@@ -43,7 +45,8 @@ std::map<double, std::vector<float>> vectors_from(const Cut& cut, const Model& m
                         [&](const Block& block, Values values) { windows.push(block, values); });
     blocks.enter(cut.clock);
     for (auto number = static_cast<std::size_t>(cut.entry_frame); number < times.size(); ++number) {
-        blocks.push(scene.frame(static_cast<int>(number)), times[number], number);
+        blocks.push(scene.frame(std::min(static_cast<int>(number), still_from)), times[number],
+                    number);
     }
     blocks.finish();
     return vectors;
@@ -107,6 +110,25 @@ TEST_CASE("a stream that is entered at a cut gives the windows of the whole") {
             CHECK(std::equal(piece.begin(), piece.end(), whole.find(piece.begin()->first),
                              whole.end()));
         }
+    }
+}
+
+TEST_CASE("a piece agrees with the whole wherever a long rest begins") {
+    const Model model = random_model(small_preset("balanced"));
+    CutFinder finder(model.window_plan());
+    std::vector<double> times;
+    std::optional<Cut> cut;
+    for (int number = 0; number < 720; ++number) {
+        times.push_back(number / 25.0);
+        cut = cut ? cut : finder.push(times.back(), number);
+    }
+    REQUIRE(cut);
+    for (const int still_from : {20, 540}) {
+        const auto whole = vectors_from({}, model, times, still_from);
+        const auto piece = vectors_from(cut.value_or(Cut{}), model, times, still_from);
+        REQUIRE(piece.size() > 10);
+        CHECK(
+            std::equal(piece.begin(), piece.end(), whole.find(piece.begin()->first), whole.end()));
     }
 }
 
