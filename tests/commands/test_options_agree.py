@@ -59,6 +59,12 @@ def test_search_takes_a_region_as_the_other_commands_do(command, refusal, tmp_pa
     assert "one place" in refusal(*search, "--crop", "0,0,60,40", "--crop", "9,9,60,40")
 
 
+def test_watch_takes_a_frame_rate_as_detect_does(command, refusal, workspace):
+    lines = command("watch", "model.gbh", "clips/down/1.mp4", "--fps", 60).out.splitlines()
+    assert json.loads(lines[-1])["time"] == pytest.approx(30 / 60)
+    assert "not for live sources" in refusal("watch", "model.gbh", "0", "--fps", 60)
+
+
 def test_a_threshold_for_all_classes_replaces_the_saved_ones(command, workspace, sway_model):
     sway_model.tuned(threshold=0.9999).save("strict.gbh")
 

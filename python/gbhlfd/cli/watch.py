@@ -72,6 +72,7 @@ def watch(
     region: view_options.Regions = None,
     ignore: view_options.Ignore = None,
     whole_picture: view_options.WholePicture = False,
+    fps: options.Fps = None,
     appearance: options.NetworkFolder = None,
 ) -> None:
     """Watch cameras, and raise an alarm as an event starts.
@@ -89,6 +90,9 @@ def watch(
     from gbhlfd.cli.alarms.watcher import Watcher, watch_all
     from gbhlfd.inference.model import Model
     from gbhlfd.inference.stream import Stream
+    from gbhlfd.live import is_live
+    from gbhlfd.video import has_times
+    from gbhlfd.video.span import check_fps
 
     threshold, tune = tuning_options.tuning_from(thresholds, least_bouts, bridge_gaps)
     model = tune(Model.load_to_run(model_path, appearance=appearance))
@@ -102,11 +106,15 @@ def watch(
     if run_on and run is None:
         raise GbhlfdError("--run-on goes with --run")
     watched = sources_from(sources, crop or (), region or (), ignore or (), whole_picture)
+    check_fps(fps, "--fps")
+    if fps and any(is_live(source.address) for source in watched):
+        raise GbhlfdError("--fps is not for live sources")
 
     with closing(Outlets()) as outlets:
         watchers = []
         for source in watched:
             stream = Stream(model, threshold=threshold, view=source.view, name=source.name)
+            is_timed = is_live(source.address) or has_times(source.address)
             watchers.append(
                 Watcher(
                     source,
@@ -116,6 +124,7 @@ def watch(
                     patience,
                     keeps_frames=bool(snapshots),
                     sources=len(watched),
+                    fps=fps or (None if is_timed else model.frame_rate),
                 )
             )
         for watcher in watchers:  # Only now, since OpenCV must be imported before PyAV.

@@ -44,11 +44,11 @@ class Connection(NamedTuple):
 
 
 def connector(
-    source: str, name: str, timeout: float, *, may_be_file: bool
+    source: str, name: str, timeout: float, *, may_be_file: bool, fps: float | None = None
 ) -> Callable[[], AbstractContextManager[Connection]]:
     """A function that connects to `source` each time that it is called."""
     if may_be_file and not is_live(source):
-        return partial(_open_file, source)
+        return partial(_open_file, source, fps)
     if is_camera(source):
         # Imported here, in the caller's thread and before anything imports PyAV.
         return partial(_open_camera, _import_opencv(name), int(source), name)
@@ -58,8 +58,8 @@ def connector(
 
 
 @contextmanager
-def _open_file(path: str) -> Iterator[Connection]:
-    with closing(raw_frames(path)) as frames:
+def _open_file(path: str, fps: float | None) -> Iterator[Connection]:
+    with closing(raw_frames(path, fps=fps)) as frames:
         yield Connection((f._replace(time=f.seconds()) for f in frames), is_finite=lambda: True)
 
 

@@ -45,6 +45,7 @@ class LiveSource:
             after the last frame.
         like_camera: Plays a file, local or served, at its own pace, and waits for a source that is
             absent from the start.
+        fps: Replaces the times of a local file that is played so.
         batch: Seconds for which frames may gather, which saves time among many sources.
         name: What to call it in place of its address.
 
@@ -63,6 +64,7 @@ class LiveSource:
         on_status: Callable[[str], None] = lambda message: None,
         on_loss: Callable[[str], None] = lambda cause: None,
         like_camera: bool = False,
+        fps: float | None = None,
         batch: float = 0.0,
         name: str | None = None,
     ) -> None:
@@ -72,7 +74,7 @@ class LiveSource:
                 "max_lag and timeout must be positive and retries not negative, "
                 f"got {max_lag}, {timeout} and {retries}"
             )
-        self._connect = connector(source, self.name, timeout, may_be_file=like_camera)
+        self._connect = connector(source, self.name, timeout, may_be_file=like_camera, fps=fps)
         self.reconnects = 0
         self._retries = math.inf if retries is None else retries
         self._timeout, self._like_camera, self._batch = timeout, like_camera, batch

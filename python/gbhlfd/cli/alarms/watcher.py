@@ -36,6 +36,7 @@ class Watcher:
         *,
         keeps_frames: bool,
         sources: int,
+        fps: float | None = None,
     ) -> None:
         self.error: Exception | None = None
         self.is_stopped = False
@@ -47,6 +48,7 @@ class Watcher:
             max_lag=_MOST_LAG,
             on_loss=self._lose,
             like_camera=True,
+            fps=fps,
             batch=_BATCH_SECONDS if sources > _FEW_SOURCES else 0,
             name=source.name,
         )
