@@ -73,7 +73,7 @@ class Timeline:
     """The events found in `source` between `start` and `end` seconds, by starting time.
 
     `crop` is the x, y, width and height that were looked at, and `region` is a name for them.
-    `frames` holds the numbers of the frames that were read.
+    `frames` holds the numbers of the frames that were read, and `masks` what was ignored.
     """
 
     source: str
@@ -85,6 +85,7 @@ class Timeline:
     region: str | None = None
     crop: tuple[int, int, int, int] | None = None
     frames: range | None = None
+    masks: tuple[Any, ...] = field(default=(), repr=False, compare=False)
 
     def __post_init__(self) -> None:
         # A detector gives segments as they end.
@@ -130,11 +131,21 @@ class Extent:
         windows: WindowScores | None,
         region: str | None,
         crop: tuple[int, int, int, int] | None,
+        masks: tuple[Any, ...],
     ) -> Timeline:
         found = tuple(segments)
         end = max([self.end, *(segment.end for segment in found)])
         return Timeline(
-            source, tuple(classes), self.start, end, found, windows, region, crop, self.numbers
+            source,
+            tuple(classes),
+            self.start,
+            end,
+            found,
+            windows,
+            region,
+            crop,
+            self.numbers,
+            masks,
         )
 
 

@@ -7,7 +7,6 @@ from PIL import Image
 
 from gbhlfd.errors import GbhlfdWarning
 from gbhlfd.output import memory_aid
-from gbhlfd.output.searched import SearchedVideo
 from gbhlfd.output.text import terminal_text
 from gbhlfd.output.timeline_files import write_timeline
 from gbhlfd.timeline import Segment, Timeline
@@ -166,9 +165,8 @@ def test_small_pictures_are_drawn_again_from_the_video(tmp_path, ramp, visit, mo
     grey = Image.open(io.BytesIO(last.locator("canvas").screenshot())).getpixel((40, 60))[1]
     assert grey == pytest.approx(160 + 20, abs=3)
 
-    timelines = (Timeline("a", (), 0, 20, SEGMENTS),)
-    masked = SearchedVideo(timelines, tmp_path / ramp.name, masks=(Mask(((0, 0, 2, 3),), 4, 3),))
-    memory_aid.write_memory_aid(masked, tmp_path / "masked.html")
+    masked = Timeline("a", (), 0, 20, SEGMENTS, masks=(Mask(((0, 0, 2, 3),), 4, 3),))
+    write_timeline(masked, tmp_path / "masked.html", video=video)
     canvas = visit(tmp_path / "masked.html").locator(".event").last.locator("canvas")
     picture = Image.open(io.BytesIO(canvas.screenshot()))
     assert [picture.getpixel((x, 60))[1] for x in (40, 110)] == pytest.approx([0, 180], abs=3)

@@ -12,6 +12,7 @@ from PIL import Image
 
 import gbhlfd
 import sway
+from gbhlfd.output.timeline_files import write_timeline
 from gbhlfd.review.previews import Footage, loop_video
 from gbhlfd.video.view import masks_of
 
@@ -54,6 +55,12 @@ def test_pages_and_labelled_video(command, masked_model, model, options, is_show
     command("detect", model, "secret.mp4", "-o", "a.html", "-o", "a.mp4", *options)
     assert shows_secret(pictures_in("a.html")) == is_shown
     assert shows_secret(frame for _, frame in gbhlfd.read_video("a.mp4")) == is_shown
+
+
+def test_a_page_from_python(masked_model, workspace):
+    video, page = workspace / "secret.mp4", workspace / "a.html"
+    write_timeline(gbhlfd.load(workspace / "masked.gbh").timeline(video), page, video=video)
+    assert not shows_secret(pictures_in(page))
 
 
 def test_snapshots(command, masked_model):

@@ -97,15 +97,13 @@ def detect(
             threshold=threshold,
             keep_windows=scores is not None,
         )
-        for (source, clip), result in zip(clips.items(), results, strict=True):
+        for source, result in zip(clips, results, strict=True):
             if isinstance(result, VideoError):
                 say(f"error: {result}")
                 continue
             timelines = tuple(replace(each, source=source) for each in result)  # As it was typed.
             rate = fps or (None if has_times(source) else model.frame_rate)
-            searched = SearchedVideo(
-                timelines, Path(source), rate, was_read_to_end=end is None, masks=clip.view.ignore
-            )
+            searched = SearchedVideo(timelines, Path(source), rate, was_read_to_end=end is None)
             outputs.add(numbers[source], searched)
             found.append(searched)
     outputs.finish()

@@ -89,7 +89,9 @@ def detect_regions(
                 own = slice(turn, None, len(found))
                 windows.add(piece["blocks"][own], piece["values"][own])
         return tuple(
-            extent.timeline(clip.name, model.class_names, own.segments, own.scores(), *place)
+            extent.timeline(
+                clip.name, model.class_names, own.segments, own.scores(), *place, clip.view.ignore
+            )
             for place, own in found
         )
 

@@ -131,6 +131,7 @@ class Stream:
                 self._scores(region or ""),
                 region,
                 crop,
+                self.view.ignore,
             )
             for region, crop in self.view.places
         )

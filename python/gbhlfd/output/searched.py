@@ -26,8 +26,7 @@ class SearchedVideo:
 
     `fps` is the override, if any, with which it was read. `thumbnails` holds RGB pictures of
     events, for those that cannot be fetched from `video`. `was_read_to_end` saves measuring it.
-    No picture may show what lies under the `masks`. If it `is_partly_labelled`, nothing is known of
-    the time outside its segments.
+    If it `is_partly_labelled`, nothing is known of the time outside its segments.
     """
 
     timelines: tuple[Timeline, ...]
@@ -35,7 +34,6 @@ class SearchedVideo:
     fps: float | None = None
     thumbnails: Mapping[Segment, NDArray[np.uint8]] = field(default_factory=dict)
     was_read_to_end: bool = False
-    masks: tuple[Mask, ...] = ()
     is_partly_labelled: bool = False
 
     @property
@@ -61,6 +59,11 @@ class SearchedVideo:
         """The model's classes, then any others that occur."""
         classes = (label for timeline in self.timelines for label in timeline.classes)
         return list(dict.fromkeys(map(str, [*classes, *(s.label for s in self.segments)])))
+
+    @property
+    def masks(self) -> tuple[Mask, ...]:
+        """No picture may show what lies under them."""
+        return self.timelines[0].masks
 
     @property
     def clip(self) -> Clip:

@@ -1,6 +1,5 @@
 """Telling our own outputs from other files by what they hold, so that only they are replaced."""
 
-import csv
 import re
 import zipfile
 import zlib
@@ -11,7 +10,6 @@ from typing import NamedTuple
 import numpy as np
 
 from gbhlfd.errors import VideoError
-from gbhlfd.labels.dataset import BACKGROUND
 from gbhlfd.video.container import open_file
 
 _HEAD_BYTES = 1 << 16
@@ -22,7 +20,6 @@ _SEAL = re.compile(rb"gbhlfd checksum [0-9a-f]{8}")
 
 # No other program quotes this title alone, so the quotes tell our tables from those scored by hand.
 FRAME_TITLE = '"frame"'
-_TIMELINE_TITLES = ["start", "end", "label", "score", "start_frame", "end_frame"]
 _CUE = re.compile(r"(?m)^(?:\d+\n)?[\d:.,]+ --> [\d:.,]+\n(.*)\n(?:\n|\Z)")
 _PAGE = rb"""<!DOCTYPE html>\n.*content="default-src 'none';.*<link rel="icon" href="data:,">"""
 _TIMELINE_TITLE = rb"[^<]*: timeline</title>"
@@ -84,19 +81,6 @@ def _is_sealed(path: Path) -> bool:
     return _seal_of(blanked).encode() in _SEAL.findall(content)[:1]
 
 
-def _is_timeline_sheet(path: Path) -> bool:
-    """One that a spreadsheet has saved, or that has an event without a score, is now a user's."""
-    header = ",".join(_TIMELINE_TITLES).encode() + rb"(,path,region,crop(,watched)?)?\n"
-    if not _starts(header)(path):
-        return False
-    with path.open(encoding="utf-8", errors="replace", newline="") as file:
-        try:
-            labels_and_scores = (row[2:4] for row in csv.reader(file))
-            return all(score or label in ("", BACKGROUND) for label, score in labels_and_scores)
-        except (csv.Error, ValueError):
-            return False
-
-
 def _archive_with(member: str, content: bytes = b"") -> Callable[[Path], bool]:
     def matches(path: Path) -> bool:
         try:
@@ -144,13 +128,6 @@ MODEL = Kind(
     "a gbhlfd model", _starts(rb'.{8}\{"__metadata__":\{.*?"format":"gbhlfd"', _MODEL_HEAD_BYTES)
 )
 VECTORS = Kind("vectors from gbhlfd", _archive_with("vectors.npy"))
-TIMELINE_SHEET = Kind("an unedited timeline from gbhlfd", _is_timeline_sheet)
-TIMELINE_JSON = Kind(
-    "a timeline from gbhlfd",
-    _starts(
-        rb"\[\]\n\Z|\[\n  \{\n" + "".join(f'    "{t}": [^\n]*\n' for t in _TIMELINE_TITLES).encode()
-    ),
-)
 WINDOW_SCORES = Kind("window scores from gbhlfd", _starts(rb'start,end,"?raw:'))
 FRAME_TABLE = Kind("a per-frame table from gbhlfd", _starts(FRAME_TITLE.encode() + b",background"))
 ANNOTATIONS = Kind("an unedited timeline from gbhlfd", _is_sealed)
