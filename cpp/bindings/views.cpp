@@ -116,6 +116,11 @@ void bind_views(py::module_& module) {
         return view_tuple(
             choose_view(model, to_view(asked), {width, height}, to_warning_listener(warn)));
     });
+    module.def("scaled_view",
+               [](const py::object& view, std::pair<int, int> from, std::pair<int, int> to) {
+                   return view_tuple(scaled_view(to_view(view), {from.first, from.second},
+                                                 {to.first, to.second}));
+               });
     py::class_<LayoutMasker>(module, "Masker")
         .def(py::init([](const Frame& layout, const std::vector<MaskTuple>& masks) {
             if (masks.empty()) {

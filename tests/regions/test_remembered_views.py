@@ -9,6 +9,7 @@ import sway
 from gbhlfd import Clip, GbhlfdWarning, ModelError, VideoError, _core
 from gbhlfd.inference.training_views import training_views
 from regions import cages
+from video.scene import write_video
 
 DAY = cages.recording(50)
 STILL = np.zeros((1, 120, 320), np.uint8)
@@ -101,6 +102,19 @@ def test_a_stream_s_view_follows_a_change_of_size(sway_model):
         stream.push(DAY[2, :, :200])
     stream.push(DAY[3])
     assert stream.view.only_crop() == cages.RIGHT
+
+
+def test_a_crop_follows_a_recording_that_changes_size(sway_model, tmp_path):
+    # Nothing moves in the right half, but at the new size the left cage reaches its old pixels.
+    still = np.concatenate([DAY[:100, :, :160], DAY[:1, :, 160:].repeat(100, axis=0)], axis=2)
+    parts = {"a.ts": still[:5], "b.ts": doubled(still[5:])}
+    for name, frames in parts.items():
+        write_video(tmp_path / name, frames, "mpeg2video")
+    (video := tmp_path / "both.ts").write_bytes(
+        b"".join((tmp_path / n).read_bytes() for n in parts)
+    )
+    assert sway_model.detect(Clip(video, crop=cages.LEFT))
+    assert sway_model.detect(Clip(video, crop=cages.RIGHT)) == []
 
 
 def test_crops_that_are_no_layout_are_not_applied_but_warned_of(sway_model):

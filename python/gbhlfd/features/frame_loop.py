@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, contextmanager
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from gbhlfd import _core
@@ -14,7 +15,7 @@ from gbhlfd.runtime.jobs import check_cancelled
 from gbhlfd.video import Layout, RawFrame, has_times, raw_frames
 from gbhlfd.video.depth import RegionPlanes
 from gbhlfd.video.shortcuts import Shortcuts
-from gbhlfd.video.view import Masking
+from gbhlfd.video.view import Masking, View
 
 if TYPE_CHECKING:
     from gbhlfd.recipe import Recipe
@@ -103,14 +104,22 @@ def frame_pusher(target: Target[Any], clip: Clip) -> Callable[[RawFrame, float],
 
 def regions_pusher(targets: Sequence[Target[Any]], clip: Clip) -> Callable[[RawFrame, float], None]:
     """The same with a target for each of the clip's regions."""
-    view = clip.view
-    pushes = [
-        (target.push, name, LayoutCache(crop))
-        for target, (name, crop) in zip(targets, view.places, strict=True)
-    ]
-    masked, gaze_at, weights_at = Masking(view.ignore), gaze_of(clip), weights_of(clip)
+    asked, gaze_at, weights_at = clip.view, gaze_of(clip), weights_of(clip)
+    first_size = None
+
+    @lru_cache(maxsize=1)
+    def fitted_to(layout: Layout) -> tuple[Masking, list[Any]]:
+        """Regions and masks follow a picture whose size changes partway."""
+        nonlocal first_size
+        first_size = first_size or layout.upright_size()
+        view = View.of_core(_core.scaled_view(asked, first_size, layout.upright_size()))
+        places = zip(targets, view.places, strict=True)
+        return Masking(view.ignore), [
+            (t.push, name, LayoutCache(crop)) for t, (name, crop) in places
+        ]
 
     def push_frame(given: RawFrame, time: float) -> None:
+        masked, pushes = fitted_to(given.layout)
         _, number, planes, strides, layout = frame = masked(given)
         gaze, weights = gaze_at and gaze_at(frame, time), weights_at and weights_at(frame)
         for region, (push, name, layouts) in enumerate(pushes):
