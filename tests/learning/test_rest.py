@@ -58,7 +58,7 @@ def test_a_long_rest_repeats_its_windows_and_sees_slow_change():
     labels = [*sway.DIRECTIONS] * 2
     model = ActionClassifier(recipe).fit([sway.clip(*c[::-1]) for c in enumerate(labels)], labels)
     first, last = (sway.clip(None, seed, 1).astype(float) for seed in (0, 1))
-    fade = np.linspace(0, 0.1, 800)[:, None, None, None]
+    fade = np.linspace(0, 0.012, 800)[:, None, None, None]
     frames = [*(first + fade * (last - first)).round().astype(np.uint8), *sway.clip("down", 0)]
     windows = stages.window_vectors(model, stages.blocks(model, Clip(np.stack(frames))))
     vectors = {block.first_frame: vector for block, vector in windows}
