@@ -40,13 +40,15 @@ class Network:
             size = settings.get("do_center_crop", True) and settings.get("crop_size")
             size = size or settings["size"]
             self._side = int(min(size.values()) if isinstance(size, dict) else size)
-            self._mean, self._spread = (
-                np.array(settings[key] if settings.get("do_normalize", True) else plain, np.float32)
-                for key, plain in (("image_mean", 0), ("image_std", 1))
-            )
+            normalises = settings.get("do_normalize", True)
+            with np.errstate(over="raise"):
+                self._mean, self._spread = (
+                    np.array(settings[key] if normalises else plain, np.float32)
+                    for key, plain in (("image_mean", 0), ("image_std", 1))
+                )
             if not 1 <= frames <= _MOST_FRAMES or self._side not in _SIDES:
                 raise ValueError(f"{frames} frames of {self._side} pixels a side")
-        except (AttributeError, KeyError, TypeError, ValueError) as error:
+        except (ArithmeticError, AttributeError, KeyError, TypeError, ValueError) as error:
             raise ModelError(f"{name} has no usable settings for its input: {error}") from None
         self._takes_clips = "num_frames" in files.config
         self.choice = files.name

@@ -29,7 +29,7 @@ class Behaviours:
     def __init__(self, path: Path) -> None:
         self._path, self._lock = path, threading.Lock()
         self._histories: dict[str, History] = {}
-        with suppress(OSError, ValueError, TypeError, AttributeError):
+        with suppress(OSError, ValueError, TypeError, AttributeError, OverflowError):
             stored = json.loads(path.read_bytes()).items()
             self._histories = {name: [(int(n), float(x)) for n, x in own] for name, own in stored}
 

@@ -71,19 +71,23 @@ class Journal:
 
     def _take(self, entry: Any) -> None:
         if "forget" in entry:
-            for label in (Label(*each) for pair in entry["forget"] for each in pair if each):
+            for label in (Label.of_json(each) for pair in entry["forget"] for each in pair if each):
                 self.added.pop(label, None)
                 self.removed.discard(label)
             return
         for pair in entry["changes"]:
-            old, new = (each and Label(*each) for each in pair)
+            old, new = (None if each is None else Label.of_json(each) for each in pair)
             first = self.added.pop(old, None) or old
             if old:
                 self.removed.add(old)
             if new:
                 self.removed.discard(new)
                 self.added[new] = first
-        self.notes.update((Label(*label), notes) for label, notes in entry["notes"])
+        self.notes.update((Label.of_json(label), _notes(own)) for label, own in entry["notes"])
+
+
+def _notes(stored: Any) -> Notes:
+    return {title: str(cell) for title, cell in dict(stored).items()}
 
 
 def _is_rounded_in(in_order: Sequence[Label], label: Label) -> bool:

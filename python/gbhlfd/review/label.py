@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from gbhlfd.errors import GbhlfdError
 from gbhlfd.labels.dataset import BACKGROUND
@@ -13,6 +13,7 @@ from gbhlfd.output.text import terminal_text
 
 DECIMALS = 6
 _LONGEST_NAME = 1000
+_LATEST_TIME = 1e300
 
 
 class Label(NamedTuple):
@@ -26,6 +27,15 @@ class Label(NamedTuple):
     name: str
     start: float
     end: float
+
+    @classmethod
+    def of_json(cls, row: Any) -> Label:
+        """Raises TypeError for anything but a label's five values."""
+        match row:
+            case [str(), str(), str(), int() | float(), int() | float()]:
+                if all(abs(time) < _LATEST_TIME for time in row[3:]):
+                    return cls(*row)
+        raise TypeError("not a label")
 
     def rounded(self) -> Label:
         return Label(*self[:3], round(self.start, DECIMALS), round(self.end, DECIMALS))

@@ -185,10 +185,10 @@ def _field(name: str, kind: type) -> Any:
 
 
 def _label(row: Any) -> Label | None:
-    match row:
-        case [str(), str(), str(), int() | float(), int() | float()]:
-            return Label(*row)
-    return None if row is None else abort(400)
+    try:
+        return None if row is None else Label.of_json(row)
+    except TypeError:
+        abort(400)
 
 
 def _asked_span() -> Label:

@@ -44,7 +44,7 @@ class View(NamedTuple):
         """From what a caller may write. Mask images are read."""
         pairs = regions.items() if isinstance(regions, Mapping) else regions or ()
         try:
-            given = [(str(name), area) for name, area in pairs]
+            given = [(str(name).encode().decode(), area) for name, area in pairs]
         except (TypeError, ValueError):
             raise VideoError(f"regions must map names to rectangles, got {regions}") from None
         if crop is not None and given:
@@ -91,6 +91,7 @@ def masks_of(ignore: Ignored) -> tuple[Mask, ...]:
     if ignore is None:
         return ()
     if isinstance(ignore, Mask):
+        area_of((0, 0, ignore.width, ignore.height), "a mask's image")
         return (ignore,)
     if isinstance(ignore, str | os.PathLike):
         return (_read_mask(ignore),)
@@ -125,7 +126,7 @@ def _read_mask(path: str | os.PathLike[str]) -> Mask:
             pixels = np.asarray(image.convert("RGBA"))
         opaque = pixels[..., 3] >= 128
         return _mask_of(pixels[..., :3].max(axis=2) if opaque.all() else opaque)
-    except (OSError, Image.DecompressionBombError, VideoError) as error:
+    except (OSError, SyntaxError, ValueError, Image.DecompressionBombError) as error:
         raise VideoError(f"{path}: {getattr(error, 'strerror', None) or error}") from None
 
 
