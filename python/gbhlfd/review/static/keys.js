@@ -51,8 +51,8 @@ const BINDINGS = [
     },
   ],
   [
-    "Find more like this",
-    { F: [() => moments.findSimilar(state.selection), moments.findLikeTile] },
+    "Find more like this, or like the label just made",
+    { F: [() => moments.findSimilar(state.selection ?? state.lastMarked), moments.findLikeTile] },
   ],
   ["Go to the moments; open one on the timeline", { T: [moments.showMoments, moments.openTile] }],
   ["Delete the label", { Delete: [marking.remove, moments.clearTile] }],

@@ -3,7 +3,7 @@
 import { edit } from "./edits.js";
 import { exists, labelOf } from "./labels.js";
 import { currentFrame } from "./player.js";
-import { announce, on, state, update } from "./state.js";
+import { announce, BACKGROUND, on, state, update } from "./state.js";
 
 const hull = (a, b) => ({ start: Math.min(a.start, b.start), end: Math.max(a.end, b.end) });
 
@@ -13,14 +13,19 @@ function endMark(name) {
   return [null, labelOf({ ...state.place, name, ...span })];
 }
 
+function make(old, label) {
+  edit([[old, label]]);
+  if (label.name !== BACKGROUND) update({ lastMarked: label });
+}
+
 // Gives the selection this name. Without one, it begins a label at this frame, or ends it here.
 export function mark(name) {
   const { selection, marks } = state;
-  if (marks.has(name)) edit([endMark(name)]);
+  if (marks.has(name)) make(...endMark(name));
   else if (selection) {
     update({ selection: null });
     const old = selection.kind === "label" ? labelOf(selection) : null;
-    edit([[old, labelOf({ ...selection, name })]]);
+    make(old, labelOf({ ...selection, name }));
   } else marks.set(name, currentFrame());
   announce("marks");
 }

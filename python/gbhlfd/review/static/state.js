@@ -13,6 +13,8 @@ export const state = {
   selection: null,
   // Where each behaviour began whose key has been pressed once.
   marks: new Map(),
+  // The label that a behaviour's key made last on the timeline.
+  lastMarked: null,
   learning: { round: 0, figures: [] },
   // A label that undo or redo has just changed.
   lastUndone: null,
