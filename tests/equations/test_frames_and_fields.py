@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from scipy import ndimage
 
 from equations import papers
 from gbhlfd import Clip, Recipe, _core, optical_flow, saliency
@@ -65,6 +66,27 @@ def test_fields(name, method):
     expected = papers.field(name, grey, optical_flow(*grey, method)[None])[0]
     found = np.dstack(planes_of(grey, fields=name, flow=method, colour="luma")[name])
     np.testing.assert_allclose(found, expected, atol=1e-3)
+
+
+def zoomed(image, shape):
+    factors = np.divide(shape, image.shape)
+    return ndimage.zoom(image, factors, order=1, grid_mode=True, mode="nearest")
+
+
+def test_a_scaled_flow_is_computed_on_small_frames_and_enlarged():
+    grey, given = VIDEO[..., 0], []
+
+    def flow(first, second):
+        given.append(second)
+        return np.dstack([second / 64, first / -64])
+
+    recipe = Recipe("hof", short_side=48, flow=flow, flow_scale=0.5)
+    probe = _core.FieldProbe(recipe.core, True, flow)
+    push_frames(probe, Clip(grey), recipe)
+    blurred = ndimage.gaussian_filter(1.0 * grey[1], 0.8, mode="mirror", radius=2)
+    np.testing.assert_allclose(given[0], zoomed(blurred, (24, 35)), atol=0.51)
+    along_x = probe.planes()["hof"][0]
+    np.testing.assert_allclose(along_x, 2 * zoomed(given[0] / 64, (48, 70)), atol=1e-4)
 
 
 @pytest.mark.parametrize(("weighting", "order"), [("saliency", "paper"), ("saliency_hou", "hou")])
