@@ -17,6 +17,7 @@ void bind_recipes(py::module_& module) {
         .def_readonly("descriptor_values", &ChannelSpec::descriptor_values)
         .def_readonly("weight", &ChannelSpec::weight)
         .def_readonly("dimensions", &ChannelSpec::dimensions)
+        .def_readonly("word_dimensions", &ChannelSpec::word_dimensions)
         .def_readonly("encoded_values", &ChannelSpec::encoded_values);
 
     py::class_<Recipe>(module, "Recipe")

@@ -65,6 +65,7 @@ class Channel:
     histogram_values: int
     descriptor_values: int
     dimensions: int
+    word_dimensions: int
     encoded_values: int
     weight: float
 

@@ -11,9 +11,11 @@ def log_densities(rows, weights, means, variances):
     return np.log(weights) - (squares + np.log(2 * np.pi * variances)).sum(axis=2) / 2
 
 
-def fisher(rows, weights, means, variances, temperature=1):
-    """Indexed by moment, word and dimension."""
-    q = softmax(log_densities(rows, weights, means, variances) / temperature, axis=1)[..., None]
+def fisher(rows, weights, means, variances, temperature=1, residuals=None):
+    """Indexed by moment, word and dimension. ``residuals`` are other means and variances for z."""
+    choosing = rows[:, : means.shape[1]]
+    q = softmax(log_densities(choosing, weights, means, variances) / temperature, axis=1)[..., None]
+    means, variances = residuals or (means, variances)
     q = np.where((q < 1e-6) | (weights[:, None] < 1e-6), 0, q)
     z = (rows[:, None].astype(float) - means) / np.sqrt(variances)
     u = (q * z).sum(axis=0) / np.sqrt(weights)[:, None]

@@ -33,9 +33,12 @@ def test_the_answers_are_the_same(path, saved_again, tmp_path):
 
 
 def with_version(version):
-    contents = (
-        MODELS[0].read_bytes().replace(b'"format_version":"1"', b'"format_version":"%s"' % version)
-    )
+    return edited(MODELS[0], b'"format_version":"1"', b'"format_version":"%s"' % version)
+
+
+def edited(path, old, new):
+    contents = path.read_bytes().replace(old, new)
+    assert new in contents
     start = contents.index(b'"checksum":"') + len(b'"checksum":"')
     blank = contents[:start] + b"00000000" + contents[start + 8 :]
     return blank.replace(b"00000000", b"%08x" % zlib.crc32(blank), 1)
@@ -46,6 +49,15 @@ def test_a_later_version_is_refused(tmp_path, version, cause):
     (tmp_path / "later.gbh").write_bytes(with_version(version))
     with pytest.raises(gbhlfd.ModelError, match=f"later.gbh: .*{cause}"):
         gbhlfd.load(tmp_path / "later.gbh")
+
+
+def test_version_1_gives_every_field_the_first_of_the_dimensions(tmp_path):
+    path = Path(__file__).parent / "version1" / "ours.gbh"
+    between = rb",\"encoding\":\"fisher\",\"field_weights\":"
+    # The weight is written shorter, so that the header keeps its length.
+    contents = edited(path, b"[12]" + between + b"[1.0,", b"[12,9]" + between + b"[1,")
+    (tmp_path / "two.gbh").write_bytes(contents)
+    assert gbhlfd.load(tmp_path / "two.gbh").recipe_ == gbhlfd.load(path).recipe_
 
 
 def test_a_recipe_without_the_later_settings_keeps_its_behaviour():

@@ -65,6 +65,7 @@ struct Branch {
     bool whiten = false;
     Encoding encoding = Encoding::fisher;
     int words = 128;
+    int word_dimensions = 0;
     double temperature = 1;
     double posterior_floor = 1e-6;
     double power = 0.5;

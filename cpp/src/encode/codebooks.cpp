@@ -12,14 +12,21 @@ namespace {
 
 Mixture read_mixture(const Tensors& tensors, const ChannelSpec& spec, const Branch& branch) {
     const auto words = static_cast<std::size_t>(branch.words);
-    const Shape shape{words, static_cast<std::size_t>(spec.dimensions)};
+    const int choosing = spec.word_dimensions > 0 ? spec.word_dimensions : spec.dimensions;
+    const auto rows = [&](const char* name, int dimensions) {
+        return values_of(tensors, spec.name + name, {words, static_cast<std::size_t>(dimensions)});
+    };
     const bool fisher = branch.encoding == Encoding::fisher;
-    return {branch.words,
-            spec.dimensions,
-            fisher ? values_of(tensors, spec.name + ".weights", {words}) : nullptr,
-            values_of(tensors, spec.name + ".means", shape),
-            fisher ? values_of(tensors, spec.name + ".variances", shape) : nullptr,
-            {static_cast<float>(branch.temperature), static_cast<float>(branch.posterior_floor)}};
+    Mixture mixture(
+        branch.words, choosing,
+        fisher ? values_of(tensors, spec.name + ".weights", {words}) : nullptr,
+        rows(".means", choosing), fisher ? rows(".variances", choosing) : nullptr,
+        {static_cast<float>(branch.temperature), static_cast<float>(branch.posterior_floor)});
+    if (spec.word_dimensions > 0) {
+        mixture.set_residuals(spec.dimensions, rows(".residual_means", spec.dimensions),
+                              rows(".residual_variances", spec.dimensions));
+    }
+    return mixture;
 }
 
 std::vector<float> read_parity(const Tensors& tensors, const ChannelSpec& spec) {

@@ -87,34 +87,45 @@ void LongStatistics::clear() {
 Mixture::Mixture(int words, int dimensions, const float* weights, const float* means,
                  const float* variances, simd::Softness softness)
     : words_(words),
-      dimensions_(dimensions),
       encoding_(variances == nullptr ? Encoding::vlad : Encoding::fisher),
       softness_(softness),
-      weights_(words, 1),
-      scale_rows_(elements(padded(words), padded(dimensions))),
-      shift_rows_(scale_rows_.size()) {
+      weights_(words, 1) {
+    set_residuals(dimensions, means, variances);
     std::vector<float> offsets(words);
     for (int word = 0; word < words; ++word) {
         double offset = 0;
         if (weights != nullptr) {
+            if (!(weights[word] >= 0 && weights[word] <= 1)) {
+                throw ModelError("a mixture needs weights from 0 to 1");
+            }
             weights_[word] = weights[word];
             offset = -2 * std::log(std::max<double>(weights[word], 1e-300));
         }
+        for (int axis = 0; variances != nullptr && axis < dimensions; ++axis) {
+            offset += std::log(two_pi * variances[elements(word, dimensions) + axis]);
+        }
+        offsets[word] = static_cast<float>(offset);
+    }
+    distances_ = WordDistances({scale_rows_.data(), shift_rows_.data(), dimensions}, offsets);
+}
+
+void Mixture::set_residuals(int dimensions, const float* means, const float* variances) {
+    dimensions_ = dimensions;
+    scale_rows_.assign(elements(padded(words_), padded(dimensions)), 0.F);
+    shift_rows_.assign(scale_rows_.size(), 0.F);
+    for (int word = 0; word < words_; ++word) {
         for (int axis = 0; axis < dimensions; ++axis) {
             const std::size_t at = elements(word, dimensions) + axis;
             const double variance = variances == nullptr ? 1 : variances[at];
-            if (!(variance > 1e-30) || !(weights_[word] >= 0 && weights_[word] <= 1)) {
-                throw ModelError("a mixture needs positive variances, and weights from 0 to 1");
+            if (!(variance > 1e-30)) {
+                throw ModelError("a mixture needs positive variances");
             }
             const auto scale = static_cast<float>(1 / std::sqrt(variance));
             const std::size_t in_row = elements(word, padded(dimensions)) + axis;
             scale_rows_[in_row] = scale;
             shift_rows_[in_row] = -means[at] * scale;
-            offset += variances == nullptr ? 0 : std::log(two_pi * variance);
         }
-        offsets[word] = static_cast<float>(offset);
     }
-    distances_ = WordDistances({scale_rows_.data(), shift_rows_.data(), dimensions}, offsets);
 }
 
 void Mixture::reserve(Scratch& scratch) const {

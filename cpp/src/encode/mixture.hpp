@@ -75,6 +75,10 @@ class Mixture {
     Mixture(int words, int dimensions, const float* weights, const float* means,
             const float* variances, simd::Softness softness);
 
+    /// Measures z from other Gaussians than those that give the posteriors. They may have further
+    /// dimensions, which then play no part in choosing a word.
+    void set_residuals(int dimensions, const float* means, const float* variances);
+
     [[nodiscard]] int words() const { return words_; }
     [[nodiscard]] int dimensions() const { return dimensions_; }
     [[nodiscard]] Encoding encoding() const { return encoding_; }
@@ -91,7 +95,7 @@ class Mixture {
 
   private:
     int words_;
-    int dimensions_;
+    int dimensions_ = 0;
     Encoding encoding_;
     simd::Softness softness_;
     std::vector<float> weights_;

@@ -33,6 +33,17 @@ void give_each_class_its_rules(Archive& archive) {
     archive.metadata["behaviour"] = behaviour.dump();
 }
 
+/// Version 1 gave all the fields of a branch without parts the first of its `dimensions`.
+void give_each_field_its_dimensions(Archive& archive) {
+    Recipe recipe = Recipe::from_json(archive.metadata["recipe"]);
+    for (Branch& branch : recipe.branches) {
+        if (branch.pooling != Pooling::parts) {
+            branch.dimensions.resize(1);
+        }
+    }
+    archive.metadata["recipe"] = recipe.to_json();
+}
+
 }  // namespace
 
 Archive migrated(Archive archive) {
@@ -41,6 +52,7 @@ Archive migrated(Archive archive) {
     }
     if (archive.metadata.count("segment_rules") == 0) {
         give_each_class_its_rules(archive);
+        give_each_field_its_dimensions(archive);
     }
     archive.metadata.try_emplace("views", "[]");
     archive.tensors.try_emplace("detection.rivalry", Tensor{{2}, {0, 0}});

@@ -96,8 +96,13 @@ std::vector<ChannelSpec> channels_of(const Recipe& recipe) {
                 channel.histogram_values = components * cell_count(branch, level) * bins;
                 channel.descriptor_values =
                     channel.histogram_values + (branch.context ? context_values : 0);
-                channel.dimensions =
-                    std::min(entry(branch.dimensions, level), channel.descriptor_values);
+                const int dimensions = branch.pooling == Pooling::parts
+                                           ? entry(branch.dimensions, level)
+                                           : entry(branch.dimensions, position);
+                channel.dimensions = std::min(dimensions, channel.descriptor_values);
+                if (branch.encoding == Encoding::fisher) {
+                    channel.word_dimensions = std::min(branch.word_dimensions, channel.dimensions);
+                }
                 channel.weight = entry(branch.field_weights, position);
                 const int moments = branch.encoding == Encoding::fisher ? 2 : 1;
                 channel.encoded_values = simd::elements(moments, branch.words, channel.dimensions);

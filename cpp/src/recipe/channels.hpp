@@ -27,6 +27,8 @@ struct ChannelSpec {
     int descriptor_values = 0;
     /// After PCA.
     int dimensions = 0;
+    /// How many of those choose the words, or 0 if the words are a plain mixture over them all.
+    int word_dimensions = 0;
     std::size_t encoded_values = 0;
     /// The length of the channel's stretch of the vector.
     double weight = 1;

@@ -117,10 +117,12 @@ Recipe fast() {
 }
 
 Recipe balanced() {
-    Branch main = moving_patches("main", FlowMethod::quick_tvl1, 120, 7000);
+    Branch main = moving_patches("main", FlowMethod::quick_tvl1, 120, 6400);
     main.fields = {Field::mbh, Field::hof, Field::outline, Field::silhouette, Field::hog};
-    main.field_weights = {1, 0.75, 0.85, 0.75, 0.55};
     main.flow_scale = 0.67;
+    main.dimensions = {96, 48, 48, 48, 32};
+    main.word_dimensions = 32;
+    main.field_weights = {1.4, 0.65, 0.52, 0.6, 0.48};
     main.still_patches = true;
     return ours({main}, 128, 40000);
 }

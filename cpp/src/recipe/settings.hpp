@@ -47,6 +47,7 @@ void visit_branch_settings(AnyBranch& branch, Visitor&& visit) {
     visit("whiten", branch.whiten, Limits{});
     visit("encoding", branch.encoding, Limits{});
     visit("words", branch.words, Limits{1, 4096});
+    visit("word_dimensions", branch.word_dimensions, Limits{0, 1024});
     visit("temperature", branch.temperature, Limits{1, 16});
     visit("posterior_floor", branch.posterior_floor, Limits{1e-9, 0.25});
     visit("power", branch.power, Limits{0.01, 1});
@@ -74,8 +75,9 @@ constexpr std::array<std::string_view, sizeof...(Text)> name_list(Text... names)
 
 /// The settings that came after the first release. A stored recipe may lack them, and they then
 /// keep their defaults in `Branch` and `Recipe`, which must give the behaviour from before them.
-constexpr auto later_settings = name_list("follow", "still_patches", "steady_light",
-                                          "quick_decoding", "skip_rest", "flow_scale");
+constexpr auto later_settings =
+    name_list("follow", "still_patches", "steady_light", "quick_decoding", "skip_rest",
+              "flow_scale", "word_dimensions");
 
 // Each list is in the order of its enumeration.
 constexpr auto names_of(Colour /*kind*/) {

@@ -51,7 +51,8 @@ bool all_differ(const std::vector<T>& values) {
 void check_pooling(const Branch& branch) {
     require(branch.grain != 3, "setting 'grain' must be 1, 2 or 4");
     require(!branch.context || branch.pooling == Pooling::moving, "context needs pooling=moving");
-    require(!branch.context || branch.dimensions.front() > context_values,
+    const int fewest = *std::min_element(branch.dimensions.begin(), branch.dimensions.end());
+    require(!branch.context || fewest > context_values,
             "with context, dimensions must be more than " + std::to_string(context_values));
     if (branch.pooling == Pooling::parts) {
         return;

@@ -16,6 +16,7 @@ from gbhlfd.learning.arrays import Floats, Tensors
 from gbhlfd.learning.mirror import MirrorBasis
 from gbhlfd.learning.mixture import VARIANCE_FLOOR, Words, fit_centres, fit_gaussians
 from gbhlfd.learning.projection import Projection, fit_projection, standardise
+from gbhlfd.learning.residuals import residual_gaussians
 from gbhlfd.recipe import Recipe
 from gbhlfd.runtime.cache import digest
 from gbhlfd.runtime.jobs import Jobs
@@ -137,15 +138,17 @@ def _fit_channel(
     if len(sample) < 2:  # The clips are too short for this branch, or too still.
         sample = np.zeros((2, channel.descriptor_values), np.float32)
     projection = _fit_projection(recipe, channel, sample)
+    projected, choosing = projection(sample), slice(channel.word_dimensions or None)
+    parity = projection.parity if recipe["mirror"] else None
     words = fit_words(
-        projection(sample),
+        projected[:, choosing],
         branch["words"],
         gaussians=branch["encoding"] == "fisher",
         iterations=recipe["codebook_iterations"],
         seed=recipe["seed"],
         jobs=jobs,
         backend=backend,
-        parity=projection.parity if recipe["mirror"] else None,
+        parity=None if parity is None else parity[choosing],
         variance_floor=_WHITENED_VARIANCE_FLOOR if branch["whiten"] else VARIANCE_FLOOR,
     )
     learnt = {
@@ -153,6 +156,10 @@ def _fit_channel(
         "offset": projection.offset,
         "parity": projection.parity,
     }
+    if channel.word_dimensions:
+        learnt["residual_means"], learnt["residual_variances"] = residual_gaussians(
+            projected, words, branch["temperature"], branch["posterior_floor"], parity
+        )
     return {
         f"{channel.name}.{name}": np.ascontiguousarray(values, dtype=np.float32)
         for name, values in (learnt | vars(words)).items()
@@ -174,6 +181,10 @@ def _fit_projection(recipe: Recipe, channel: _core.Channel, sample: Floats) -> P
         mirror=MirrorBasis(sources[:split], signs[:split]) if recipe["mirror"] else None,
         seed=recipe["seed"],
     )
-    return (
-        projection.beside(standardise(sample[:, split:], signs[split:])) if context else projection
-    )
+    if not context:
+        return projection
+    # The context follows the components that choose the words, so that it chooses them too.
+    components = channel.dimensions - context
+    place = max((channel.word_dimensions or channel.dimensions) - context, 0)
+    order = np.r_[:place, components : channel.dimensions, place:components]
+    return projection.beside(standardise(sample[:, split:], signs[split:])).reordered(order)

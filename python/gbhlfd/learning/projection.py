@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gbhlfd.learning.arrays import Floats
+from gbhlfd.learning.arrays import Floats, Indices
 from gbhlfd.learning.mirror import MirrorBasis
 
 # Keeps whitening from blowing up directions in which the sample does not vary.
@@ -35,6 +35,9 @@ class Projection:
             np.concatenate([self.offset, other.offset]),
             np.concatenate([self.parity, other.parity]),
         )
+
+    def reordered(self, outputs: Indices) -> "Projection":
+        return Projection(self.matrix[:, outputs], self.offset[outputs], self.parity[outputs])
 
 
 def fit_projection(

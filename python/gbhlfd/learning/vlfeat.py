@@ -19,10 +19,10 @@ def uses_vlfeat(backend: str) -> bool:
 
 
 def suited_recipe(recipe: Recipe) -> Recipe:
-    """VLFeat's words have no mirror twins, and its posteriors no temperature."""
+    """VLFeat's words have no mirror twins or residuals apart, and its posteriors no temperature."""
     if any(b["temperature"] != 1 and b["encoding"] == "fisher" for b in recipe.branches):
         raise GbhlfdError("backend='vlfeat' needs a temperature of 1")
-    return recipe.replace(mirror=False)
+    return recipe.replace(mirror=False, word_dimensions=0)
 
 
 def _module(name: str) -> Any:
