@@ -34,8 +34,8 @@ struct FarnebackKernels {
 };
 
 struct TvL1Kernels {
-    /// The residual's offset, and its slopes along x and y.
-    static constexpr int depth = 3;
+    /// The residual's offset, and its slopes along x and y, and one over their squared length.
+    static constexpr int depth = 4;
     /// The dual variables: one vector for each component of the flow.
     static constexpr int dual_depth = 4;
     static constexpr int scratch_rows = 4;

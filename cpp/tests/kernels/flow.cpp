@@ -276,6 +276,9 @@ TEST_CASE("TV-L1 linearises the residual around the flow") {
                        2e-3);
             check_near(residual.row(depth * y + 1)[x], gx, 2e-3);
             check_near(residual.row(depth * y + 2)[x], gy, 2e-3);
+            const double slope =
+                std::hypot(residual.row(depth * y + 1)[x], residual.row(depth * y + 2)[x]);
+            check_near(residual.row(depth * y + 3)[x], 1 / (1e-6 + slope * slope), 1e-5);
         });
     });
 }
@@ -285,11 +288,14 @@ TEST_CASE("TV-L1 alternates thresholding and Chambolle's step") {
         using Table = simd::TvL1Kernels;
         constexpr int iterations = 4;
         const Table::Steps steps{0.15F, 0.3F, 0.25F};
-        const Plane residual =
-            random_plane({size.width, Table::depth * size.height}, noise, -60, 50);
+        Plane residual = random_plane({size.width, Table::depth * size.height}, noise, -60, 50);
         const std::array form{layer_of(residual, 0, Table::depth),
                               layer_of(residual, 1, Table::depth),
                               layer_of(residual, 2, Table::depth)};
+        each_pixel(size, [&](int x, int y) {
+            residual.row(Table::depth * y + 3)[x] =
+                static_cast<float>(std::pow(std::hypot(form[1](x, y), form[2](x, y)), -2));
+        });
         const RandomFlow out(size, noise);
         std::array flow{evaluated(size, layer_of(out.x)), evaluated(size, layer_of(out.y))};
         const Equation zero = [](int /*x*/, int /*y*/) { return 0; };

@@ -13,15 +13,34 @@ constexpr int lead = 128;
 /// That needs no widening shuffle, and the transposition that follows restores the order for free.
 struct ByteSource {
     using Sample = std::uint8_t;
-    /// A caller's frame is seldom in the cache, and the CPU cannot follow so many rows at once.
-    static constexpr bool is_cold = true;
 
-    static XSIMD_INLINE void read(const Sample* samples, Floats (&out)[quarters]) {
-        const auto words = xsimd::bitwise_cast<std::uint32_t>(
-            xsimd::batch<std::uint8_t, Arch>::load_unaligned(samples));
-        for (int quarter = 0; quarter < quarters; ++quarter) {
-            const Words byte = (words >> (8 * quarter)) & Words(0xFF);
-            out[quarter] = xsimd::to_float(xsimd::bitwise_cast<std::int32_t>(byte));
+    /// Rows of equal weight, which are most when shrinking by area, first add up in 16 bits.
+    /// A caller's frame is seldom in the cache, and the CPU cannot follow so many rows at once, so
+    /// the rows at `later` are asked for.
+    static XSIMD_INLINE void add_rows(const Sample* samples, const Sample* later,
+                                      std::ptrdiff_t stride, const float* weights, int count,
+                                      Floats (&sums)[quarters]) {
+        constexpr int longest_run = 256;
+        const Words low_bytes(0x00FF00FF);
+        for (int tap = 0; tap < count;) {
+            const float weight = weights[tap];
+            const int end = smaller(count, tap + longest_run);
+            Words even(0);
+            Words odd(0);
+            do {  // NOLINT(*-avoid-do-while)
+                const auto words = xsimd::bitwise_cast<std::uint32_t>(
+                    xsimd::batch<std::uint8_t, Arch>::load_unaligned(samples + tap * stride));
+                prefetch(later + tap * stride);
+                even += words & low_bytes;
+                odd += (words >> 8) & low_bytes;
+            } while (++tap < end && weights[tap] == weight);
+            const Words totals[] = {even & Words(0xFFFF), odd & Words(0xFFFF), even >> 16,
+                                    odd >> 16};
+            for (int quarter = 0; quarter < quarters; ++quarter) {
+                const Floats total =
+                    xsimd::to_float(xsimd::bitwise_cast<std::int32_t>(totals[quarter]));
+                sums[quarter] = xsimd::fma(total, Floats(weight), sums[quarter]);
+            }
         }
     }
     static XSIMD_INLINE int column(int quarter, int lane) { return quarters * lane + quarter; }
@@ -33,11 +52,15 @@ struct ByteSource {
 
 struct FloatSource {
     using Sample = float;
-    static constexpr bool is_cold = false;
 
-    static XSIMD_INLINE void read(const Sample* samples, Floats (&out)[quarters]) {
-        for (int quarter = 0; quarter < quarters; ++quarter) {
-            out[quarter] = load(samples + quarter * lanes);
+    static XSIMD_INLINE void add_rows(const Sample* samples, const Sample* /*later*/,
+                                      std::ptrdiff_t stride, const float* weights, int count,
+                                      Floats (&sums)[quarters]) {
+        for (int tap = 0; tap < count; ++tap) {
+            for (int quarter = 0; quarter < quarters; ++quarter) {
+                sums[quarter] = xsimd::fma(load(samples + tap * stride + quarter * lanes),
+                                           Floats(weights[tap]), sums[quarter]);
+            }
         }
     }
     static XSIMD_INLINE int column(int quarter, int lane) { return quarter * lanes + lane; }
@@ -63,17 +86,7 @@ void filter(const typename Source::Sample* rows, std::ptrdiff_t stride, TapsView
                 Floats sums[quarters] = {0.F, 0.F, 0.F, 0.F};
                 // Lanes past the last output only pad the row.
                 const int count = group + lane < taps.outputs ? taps.count : 0;
-                for (int tap = 0; tap < count; ++tap) {
-                    Floats values[quarters];
-                    Source::read(samples + tap * stride, values);
-                    if constexpr (Source::is_cold) {
-                        prefetch(later_samples + tap * stride);
-                    }
-                    for (int quarter = 0; quarter < quarters; ++quarter) {
-                        sums[quarter] =
-                            xsimd::fma(values[quarter], Floats(weights[tap]), sums[quarter]);
-                    }
-                }
+                Source::add_rows(samples, later_samples, stride, weights, count, sums);
                 for (int quarter = 0; quarter < quarters; ++quarter) {
                     tiles[quarter][lane] = sums[quarter];
                 }

@@ -11,7 +11,7 @@ constexpr int depth = TvL1Kernels::depth;
 constexpr int dual_depth = TvL1Kernels::dual_depth;
 
 /// The layers of a residual.
-enum Term { value, slope_x, slope_y };
+enum Term { value, slope_x, slope_y, flatness };
 /// The layers of the dual variables, which are stored times theta.
 enum Dual { u_x, u_y, v_x, v_y };
 
@@ -29,6 +29,8 @@ void linearise(PlaneView before, PlaneView after, FlowView flow, PlaneView warpe
             store(out[value] + x, -wanted);
             store(out[slope_x] + x, along_x);
             store(out[slope_y] + x, along_y);
+            store(out[flatness] + x,
+                  1.F / (least_slope * least_slope + along_x * along_x + along_y * along_y));
         }
     }
 }
@@ -48,9 +50,8 @@ XSIMD_INLINE void update_flow(PlaneView residual, PlaneView dual, float reach, F
         const Floats along_x = load(form[slope_x] + x);
         const Floats along_y = load(form[slope_y] + x);
         const Floats error = load(form[value] + x) + along_x * u + along_y * v;
-        const Floats steepness = least_slope * least_slope + along_x * along_x + along_y * along_y;
         const Floats step =
-            xsimd::min(xsimd::max(error / steepness, Floats(-reach)), Floats(reach));
+            xsimd::min(xsimd::max(error * load(form[flatness] + x), Floats(-reach)), Floats(reach));
         const auto divergence = [&](int across, int down) {
             return (load(here[across] + x) - load(here[across] + x - 1)) +
                    (load(here[down] + x) - has_above * load(above[down] + x));
@@ -79,8 +80,9 @@ XSIMD_INLINE void update_dual(FlowView flow, TvL1Kernels::Steps steps, PlaneView
     const Floats rate(steps.tau / steps.theta);
     const float* us[] = {row(flow.x, y), clamped_row(flow.x, y + 1)};
     const float* vs[] = {row(flow.y, y), clamped_row(flow.y, y + 1)};
-    for (int x = 0; x < flow.x.width; x += lanes) {
-        const Mask has_right = lane_numbers() < Floats(static_cast<float>(flow.x.width - 1 - x));
+    Floats to_right = static_cast<float>(flow.x.width - 1) - lane_numbers();
+    for (int x = 0; x < flow.x.width; x += lanes, to_right -= Floats(lanes)) {
+        const Mask has_right = to_right > Floats(0.F);
         const Slope of_u(us, x, has_right, rate);
         const Slope of_v(vs, x, has_right, rate);
         // Division is slow, and one serves both.
