@@ -55,6 +55,7 @@ def train(
     samples = training_side(RegionRows(clip_options, None).placed(datasets[0]))
 
     from gbhlfd.features.appearance import chosen_appearance
+    from gbhlfd.output.page import counted
     from gbhlfd.training.from_samples import Trainer
 
     network = chosen_appearance(appearance)
@@ -62,10 +63,12 @@ def train(
         trainer = Trainer(recipe, running, clip_options, backend, partly_labelled, network)
         model, skipped = trainer.train(samples)
     model.save(output)
-    examples = "intervals" if datasets[0].has_intervals else "clips"
+    count = round(sum(model.training_clips().values()))
+    examples = counted(count, "interval" if datasets[0].has_intervals else "clip")
+    classes = counted(len(model.classes), "class", "classes")
     print_line(
-        f"Trained {recipe.name} on {sum(model.training_clips().values()):.0f} {examples} of "
-        f"{len(model.classes)} classes in {time.perf_counter() - started:.1f} s: {output}"
+        f"Trained {recipe.name} on {examples} of {classes} "
+        f"in {time.perf_counter() - started:.1f} s: {output}"
     )
     _print_table(model, has_intervals=datasets[0].has_intervals)
     warn_of_count(skipped)

@@ -77,7 +77,7 @@ class Journal:
             return
         for pair in entry["changes"]:
             old, new = (None if each is None else Label.of_json(each) for each in pair)
-            first = self.added.pop(old, None) or old
+            first = old and (self.added.pop(old, None) or old)
             if old:
                 self.removed.add(old)
             if new:
