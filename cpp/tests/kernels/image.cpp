@@ -42,6 +42,29 @@ TEST_CASE("filters multiply by a banded matrix and transpose") {
     });
 }
 
+TEST_CASE("long runs of equal weights do not overflow") {
+    at_each_level([](const Kernels& kernels, Size size, Noise& noise) {
+        const int count = 10 * size.width;
+        std::vector<float> weights(count, 0.5F);
+        weights[count / 10] = 0.25F;
+        const int first = 0;
+        std::vector<std::uint8_t> bytes(elements(simd::filter_span, count));
+        std::generate(bytes.begin(), bytes.end(),
+                      [&] { return static_cast<std::uint8_t>(255 - noise.below(4)); });
+        const Plane out({1, simd::filter_span});
+        kernels.image.filter_bytes(bytes.data(), simd::filter_span,
+                                   {&first, weights.data(), count, 1}, out);
+        const auto expected = [&](int /*output*/, int column) {
+            double sum = 0;
+            for (int tap = 0; tap < count; ++tap) {
+                sum += weights[tap] * static_cast<float>(bytes[tap * simd::filter_span + column]);
+            }
+            return sum;
+        };
+        check_plane(out, expected, 1e-6);
+    });
+}
+
 TEST_CASE("mix is a clamped sum of one to three planes") {
     at_each_level([](const Kernels& kernels, Size size, Noise& noise) {
         const std::array planes{random_plane(size, noise, 0, 255),
