@@ -5,7 +5,7 @@ import pytest
 
 import gbhlfd
 import sway
-from gbhlfd import ActionClassifier, _core
+from gbhlfd import ActionClassifier, GbhlfdWarning, _core
 from gbhlfd.features.windows import BLOCK_DTYPE
 from gbhlfd.inference import stages
 from gbhlfd.timeline import segment_windows
@@ -70,6 +70,15 @@ def test_real_postures_of_other_people(shared):
     for picture in (0 * poses[0], with_noise(0 * poses[0] + 8, 0)):
         assert model.predict_proba([picture]).max() < 0.4
         assert model.detect(picture) == []
+
+
+def test_a_recipe_without_appearance_does_not_guess_at_postures():
+    with pytest.warns(GbhlfdWarning, match="most clips of sit, stand, and this recipe sees only"):
+        model = trained(sway.RECIPE)
+    for picture in (BLACK, frozen("sit", 3), with_noise(frozen("stand", 3), 99)):
+        assert model.predict_proba([picture]).max() < 0.4
+        assert model.detect(picture) == []
+    assert [segment.label for segment in model.detect(sway.clip("across", 9))] == ["across"]
 
 
 def test_a_posture_lasts_for_hours(postures):

@@ -103,9 +103,6 @@ class VectorStore:
         parts = [self.read(rows[block]).sum(axis=0) for block in self._blocks(len(rows))]
         return np.asarray(np.sum(parts, axis=0))
 
-    def products(self, rows: Indices, vector: Floats) -> Floats:
-        return np.concatenate([self.read(rows[b]) @ vector for b in self._blocks(len(rows))])
-
     def _blocks(self, count: int) -> Iterable[slice]:
         wanted = int(np.clip(-(-count // _FEWEST_BLOCKS), *_BLOCK_ROWS))
         step = min(max(_BLOCK_BYTES // (4 * self.size), 1), wanted)

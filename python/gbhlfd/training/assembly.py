@@ -16,7 +16,7 @@ from gbhlfd.features.appearance import Appearance
 from gbhlfd.features.window_vectors import WindowShape
 from gbhlfd.inference.model import Model, TrainingData
 from gbhlfd.learning import calibration
-from gbhlfd.learning.arrays import Flags, Tensors
+from gbhlfd.learning.arrays import Flags, Floats, Tensors
 from gbhlfd.learning.classifier import Classifier, Examples
 from gbhlfd.learning.codebooks import Codebooks
 from gbhlfd.learning.prototypes import STILL_LIMIT, fit_prototypes
@@ -54,7 +54,7 @@ def assemble(
     moved: Flags,
     window: WindowShape,
     detection: Detection,
-    familiar_from: float,
+    familiar_from: Floats | float,
     data: TrainingData,
     fingerprints: Sequence[str],
     appearance: Appearance | None,
@@ -90,7 +90,7 @@ def assemble(
 
 
 def _prototypes(
-    recipe: Recipe, examples: Examples, moved: Flags, still: Flags, limit: float
+    recipe: Recipe, examples: Examples, moved: Flags, still: Flags, limit: Floats | float
 ) -> Tensors:
     channels = recipe.core.channels()
     sizes = [channel.encoded_values for channel in channels]

@@ -32,6 +32,7 @@ from gbhlfd.runtime.jobs import Jobs
 from gbhlfd.runtime.skipping import note_skipped
 from gbhlfd.training.assembly import assemble, class_list
 from gbhlfd.training.codebook_sample import fit_codebooks
+from gbhlfd.training.still_classes import still_classes
 from gbhlfd.training.time_scales import MOST_SMOOTHING_FOR_CLIPS, time_scale
 from gbhlfd.training.timeline_rules import Detection
 from gbhlfd.video.clip import Clip
@@ -80,7 +81,8 @@ class TrainingSet:
             time_scale(frames[own] / recipe.frame_rate, block_seconds, MOST_SMOOTHING_FOR_CLIPS)
             for own in targets.T
         ]
-        still = (targets & ~moved[:, None]).sum(axis=0) > targets.sum(axis=0) / 2
+        has_network = self.appearance is not None
+        still = still_classes(classes.tolist(), targets, moved, recipe, has_network=has_network)
         gain, offset = _calibrated(classifier, still, self.store.size)
         return assemble(
             self.codebooks,

@@ -119,7 +119,7 @@ def train_from_intervals(
                 overlapping=overlapping,
                 is_always_on=is_always_on,
             ),
-            familiar_from=ALWAYS_ON_LIMIT if is_always_on else min(limits_for_bouts(usual_seconds)),
+            familiar_from=ALWAYS_ON_LIMIT if is_always_on else limits_for_bouts(usual_seconds),
             data=data,
             fingerprints=fingerprints(video.recording.clip.video for video in videos),
             appearance=appearance,
