@@ -12,8 +12,10 @@ import sway
 from gbhlfd import ActionClassifier, GbhlfdError, GbhlfdWarning
 from gbhlfd.inference import stages
 from gbhlfd.learning.codebooks import Codebooks
+from gbhlfd.learning.prototypes import limit_for_bouts
 from gbhlfd.synthetic import draw_clip
 from gbhlfd.training import labelled_windows
+from gbhlfd.training.look_alikes import allowances
 
 
 def recording(parts, seed):
@@ -109,6 +111,19 @@ def test_a_model_of_clips_takes_a_rival_from_a_score():
     assert rivals.max() > -4
     ((_, raw),) = stages.window_scores(model, [(block, vector)])
     np.testing.assert_allclose(raw, expit(odds - 0.7 * np.maximum(rivals + 4.5, 0)), rtol=1e-3)
+
+
+def test_a_class_is_forgiven_half_of_its_usual_rival():
+    """Class 0 always resembles class 1. The others each resemble another only once."""
+    targets = np.repeat(np.eye(3, dtype=bool), 3, axis=0)
+    log_odds = np.where(targets, 5.0, -6.0)
+    log_odds[:3, 1], log_odds[3, 2], log_odds[8, 0] = (-1, 0, 2), 3, 3
+    assert allowances(log_odds, targets, (0.7, -4)) == pytest.approx([0.7 * 4 / 2, 0, 0])
+
+
+def test_only_brief_classes_with_several_bouts_are_held_to_a_close_likeness():
+    assert limit_for_bouts([0.5, 1, 9]) > limit_for_bouts([4, 6]) > limit_for_bouts([60, 90])
+    assert limit_for_bouts([1]) == limit_for_bouts([60, 90])
 
 
 def test_an_end_that_seems_unscored_is_named():

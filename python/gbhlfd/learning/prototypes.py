@@ -6,8 +6,9 @@ leaves out its fold. The model keeps m / (|m| limit r), whose product with a uni
 only just familiar is 1.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
-from numpy.typing import ArrayLike
 
 from gbhlfd.learning.arrays import Flags, Floats
 from gbhlfd.learning.classifier import Examples
@@ -26,10 +27,12 @@ STILL_LIMIT = 0.45
 _ROWS_AT_ONCE = 64
 
 
-def limits_for_bouts(seconds: ArrayLike) -> Floats:
-    """For classes whose bouts usually last this long, where there is background between them."""
+def limit_for_bouts(seconds: Sequence[float]) -> float:
+    """For a class with bouts of these lengths, and background between them."""
+    if len(seconds) < 2:  # The parts of one bout are more alike than two bouts are.
+        return _LONG_LIMIT
     lengths, limits = (_BRIEF_SECONDS, _LONG_SECONDS), (_BRIEF_LIMIT, _LONG_LIMIT)
-    return np.asarray(np.interp(np.asarray(seconds, float), lengths, limits))
+    return float(np.interp(np.median(seconds), lengths, limits))
 
 
 def fit_prototypes(

@@ -32,6 +32,7 @@ from gbhlfd.runtime.jobs import Jobs
 from gbhlfd.runtime.skipping import note_skipped
 from gbhlfd.training.assembly import assemble, class_list
 from gbhlfd.training.codebook_sample import fit_codebooks
+from gbhlfd.training.look_alikes import allowances
 from gbhlfd.training.still_classes import still_classes
 from gbhlfd.training.time_scales import MOST_SMOOTHING_FOR_CLIPS, time_scale
 from gbhlfd.training.timeline_rules import Detection
@@ -164,7 +165,9 @@ def _calibrated(classifier: Classifier, still: Flags, size: int) -> tuple[Floats
     empty = _core.score_rows(classifier.layers, nothing, len(still))[0] + classifier.by_chance
     # An empty vector may be a hit for a still class, so that class is measured from the others'.
     empty[still] = empty.min()
-    return detection_without_background(classifier.scores, classifier.targets, empty)
+    gain, offset = detection_without_background(classifier.scores, classifier.targets, empty)
+    log_odds = gain * classifier.scores + offset
+    return gain, offset + allowances(log_odds, classifier.targets, RIVALRY_WITHOUT_BACKGROUND)
 
 
 def _source(clip: Clip, index: int) -> str:

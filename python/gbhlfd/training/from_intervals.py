@@ -18,7 +18,7 @@ from gbhlfd.features.window_vectors import WindowShape, WindowVectors
 from gbhlfd.inference.model import Model, TrainingData
 from gbhlfd.labels.recordings import Recording, merge_recordings
 from gbhlfd.learning.appearance_head import with_appearance
-from gbhlfd.learning.prototypes import ALWAYS_ON_LIMIT, limits_for_bouts
+from gbhlfd.learning.prototypes import ALWAYS_ON_LIMIT, limit_for_bouts
 from gbhlfd.learning.vector_store import VectorStore
 from gbhlfd.recipe import Recipe
 from gbhlfd.runtime.cache import Cache
@@ -104,7 +104,7 @@ def train_from_intervals(
         is_always_on = not partly_labelled and data.background_seconds < _NO_BACKGROUND * sum(
             data.seconds
         )
-        usual_seconds = [statistics.median(lengths[label]) for label in classes]
+        limits = np.array([limit_for_bouts(lengths[label]) for label in classes])
         model = assemble(
             codebooks,
             learner.classifier,
@@ -119,7 +119,7 @@ def train_from_intervals(
                 overlapping=overlapping,
                 is_always_on=is_always_on,
             ),
-            familiar_from=ALWAYS_ON_LIMIT if is_always_on else limits_for_bouts(usual_seconds),
+            familiar_from=ALWAYS_ON_LIMIT if is_always_on else limits,
             data=data,
             fingerprints=fingerprints(video.recording.clip.video for video in videos),
             appearance=appearance,
