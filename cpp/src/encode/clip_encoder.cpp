@@ -37,6 +37,9 @@ const Encoded& ClipEncoder::finish() {
         described = described || total.count() > 0;
     }
     result_.moved = moved_ && described;
+    if (!result_.moved) {
+        codebooks_->put_to_rest(result_.vector.data());
+    }
     result_.frames = frames_;
     reset();
     return result_;

@@ -59,6 +59,9 @@ Codebooks::Codebooks(Recipe recipe, const Tensors& tensors) : recipe_(std::move(
         channels_.push_back({std::move(projection), std::move(offset),
                              read_mixture(tensors, spec, branch), normalisation, vector_size_,
                              recipe_.mirror ? read_parity(tensors, spec) : std::vector<float>()});
+        if (skips_rest(recipe_) && spec.field != Field::hog) {
+            of_motion_.emplace_back(vector_size_, spec.encoded_values);
+        }
         vector_size_ += spec.encoded_values;
     }
 }
@@ -95,6 +98,12 @@ void Codebooks::accumulate(int channel, simd::RowsView rows, Scratch& scratch,
 void Codebooks::encode(std::size_t channel, const Statistics& statistics, float* vector) const {
     const Channel& book = channels_[channel];
     write_super_vector(book.mixture, statistics, book.normalisation, vector + book.start);
+}
+
+void Codebooks::put_to_rest(float* vector) const {
+    for (const auto& [start, size] : of_motion_) {
+        std::fill_n(vector + start, size, 0.F);
+    }
 }
 
 void Codebooks::mirror(const float* vector, float* image) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <utility>
 #include <vector>
 
 #include "encode/super_vector.hpp"
@@ -38,6 +39,9 @@ class Codebooks {
         gbhlfd::for_each_sum(book.mixture, statistics,
                              [&](std::size_t index, float sum) { take(book.start + index, sum); });
     }
+    /// For a vector in which nothing moved. Its motion is noise, which normalising has made as long
+    /// as any action. If the recipe skips rest, this leaves what a scene at rest would have given.
+    void put_to_rest(float* vector) const;
     /// Writes the vector that the mirrored video would give. The recipe must have `mirror`.
     void mirror(const float* vector, float* image) const;
 
@@ -53,6 +57,8 @@ class Codebooks {
 
     Recipe recipe_;
     std::vector<Channel> channels_;
+    /// The start and the size of each stretch that is zero at rest.
+    std::vector<std::pair<std::size_t, std::size_t>> of_motion_;
     std::size_t vector_size_ = 0;
 };
 

@@ -70,6 +70,9 @@ class WindowEncoder::State {
         }
         Block block = entry(middle).block;
         block.moved = described && moved;
+        if (!block.moved) {
+            codebooks_->put_to_rest(vector_.data());
+        }
         listener_(block, {vector_.data(), vector_.size()});
     }
 
