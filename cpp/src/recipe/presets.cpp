@@ -122,7 +122,7 @@ Recipe balanced() {
     main.flow_scale = 0.67;
     main.dimensions = {96, 48, 48, 48, 32};
     main.word_dimensions = 32;
-    main.field_weights = {1.4, 0.65, 0.52, 0.6, 0.48};
+    main.field_weights = {1.5, 0.7, 0.45, 0.7, 0.3};
     main.still_patches = true;
     return ours({main}, 128, 40000);
 }
