@@ -11,7 +11,7 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-from made_videos import centred_gaze, made_model, write_looped, write_resized
+from made_videos import centred_gaze, made_model, write_resized
 from processes import GBHLFD, run
 from shared_data import print_header, print_row
 
@@ -30,8 +30,7 @@ INPUTS = {
     "4K": ((3840, 2160), 20),
     "15 frames": ((480, 270), 15),
 }
-HOUR = "An hour"
-MOST_ARRAY_FRAMES = 1000
+CLASSES = 10
 WARM_ROUNDS = 4
 
 
@@ -45,12 +44,11 @@ def time_in_python(model_path, video):
         "decode": lambda: bare_decode([video]),
         "path": lambda: model.predict([clip(video)]),
     }
-    times = least_times(works, 3 if frames <= MOST_ARRAY_FRAMES else 1)
-    if frames <= MOST_ARRAY_FRAMES:
-        array = np.stack([frame for _, frame in gbhlfd.read_video(video)])
-        array.tofile(video.with_suffix(".rgb"))
-        # Back to back, as in C++, so that no decoding in between empties the caches.
-        times |= least_times({"array": lambda: model.predict([clip(array)])}, WARM_ROUNDS)
+    times = least_times(works, 3)
+    array = np.stack([frame for _, frame in gbhlfd.read_video(video)])
+    array.tofile(video.with_suffix(".rgb"))
+    # Back to back, as in C++, so that no decoding in between empties the caches.
+    times |= least_times({"array": lambda: model.predict([clip(array)])}, WARM_ROUNDS)
     print(json.dumps({"frames": frames} | {name: frames / t for name, t in times.items()}))
 
 
@@ -74,53 +72,29 @@ class Table:
 
     def video(self, name):
         path = self.folder / f"{name}.mp4"
-        if path.exists():
-            return path
-        if name == HOUR:
-            return write_looped(path, self.video("64x48"), 450)
-        return write_resized(path, *INPUTS[name])
+        return path if path.exists() else write_resized(path, *INPUTS[name])
 
-    def row(self, preset, name=USUAL, level=None, classes=10):
+    def row(self, preset, name=USUAL, level=None):
         level = level or _core.simd_level()
-        model, video = self.folder / f"{preset}-{classes}.gbh", self.video(name)
+        model, video = self.folder / f"{preset}.gbh", self.video(name)
         if not model.exists():
-            made_model(preset, classes).save(model)
+            made_model(preset, CLASSES).save(model)
         child = run(sys.executable, __file__, "--child", model, video, GBHLFD_SIMD=level)
         rates = json.loads(child.output)
         command = run(*GBHLFD, "predict", model, video, "--gaze", self.gaze, GBHLFD_SIMD=level)
         rates["command"] = rates["frames"] / command.seconds
-        if "array" in rates:
-            arguments = (
-                "--size",
-                "{}x{}".format(*INPUTS[name][0]),
-                "--format",
-                "rgb24",
-                "--classify",
-            )
-            frames = "--input", video.with_suffix(".rgb"), "--frames", rates["frames"]
-            program = self.folder / "realtime_benchmark"
-            line = program, model, *arguments, *frames, "--json"
-            runs = (json.loads(run(*line, GBHLFD_SIMD=level).output) for _ in range(WARM_ROUNDS))
-            rates["c++"] = max(figures["frames_per_second"] for figures in runs)
-        columns = (rates.get(key) for key in ("decode", "command", "path", "array", "c++"))
-        print_row(
-            f"`{preset}`",
-            name + ("" if classes == 10 else f", {classes} classes"),
-            level,
-            *("-" if rate is None else f"{rate:.0f}" for rate in columns),
-            f"{rates['decode'] / rates['path']:.2f}",
-        )
+        size = "{}x{}".format(*INPUTS[name][0])
+        line = self.folder / "realtime_benchmark", model, "--size", size, "--format", "rgb24"
+        line += "--input", video.with_suffix(".rgb"), "--frames", rates["frames"]
+        runs = (run(*line, "--classify", "--json", GBHLFD_SIMD=level) for _ in range(WARM_ROUNDS))
+        rates["c++"] = max(json.loads(each.output)["frames_per_second"] for each in runs)
+        columns = (f"{rates[key]:,.0f}" for key in ("decode", "command", "path", "array", "c++"))
+        print_row(f"`{preset}`", name, level, *columns, f"{rates['decode'] / rates['path']:.2f}")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--presets", nargs="+", default=gbhlfd.Recipe.presets())
-    parser.add_argument(
-        "--in-depth",
-        nargs="*",
-        default=["fast", "balanced"],
-        help="presets that also get every input and level",
-    )
+    parser.add_argument("--presets", nargs="+", default=["fast", "balanced"])
     parser.add_argument("--child", nargs=2, type=Path, help=argparse.SUPPRESS)
     arguments = parser.parse_args()
     if arguments.child:
@@ -132,14 +106,10 @@ def main():
             "Preset", "Input", "SIMD", "Bare PyAV", "Command", "Path", "Array", "C++", "Decodes"
         )
         for preset in arguments.presets:
-            table.row(preset)
-            if preset in arguments.in_depth:
-                for level in reversed(_core.simd_levels()[:-1]):
-                    table.row(preset, level=level)
-                for name in [*list(INPUTS)[1:], HOUR]:
-                    table.row(preset, name)
-                for classes in (2, 101):
-                    table.row(preset, classes=classes)
+            for name in INPUTS:
+                table.row(preset, name)
+            for level in reversed(_core.simd_levels()[:-1]):
+                table.row(preset, level=level)
 
 
 if __name__ == "__main__":

@@ -87,3 +87,7 @@ def test_a_project_s_sheet_means_what_its_folder_does(tmp_path):
     (dataset,) = gbhlfd.read_datasets(folder / "labels.csv")
     assert all(sample.watched for sample in dataset.samples)
     assert [dataset] == gbhlfd.read_datasets(folder)
+
+
+def test_a_folder_is_not_a_model(refusal, workspace):
+    assert "clips: a folder, not a model" in refusal("detect", "clips", "day.mp4")

@@ -8,6 +8,7 @@ import os
 import warnings
 from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
+from pathlib import Path
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -93,7 +94,7 @@ class Model:
 
     @classmethod
     def load(cls, path: str | os.PathLike[str], flow: FlowFunction | None = None) -> Model:
-        return cls(_core.Model.load(path), flow)
+        return cls(_read(path), flow)
 
     @classmethod
     def load_to_run(
@@ -103,7 +104,7 @@ class Model:
         appearance: AppearanceChoice | None = None,
     ) -> Model:
         """Also finds what it needs beyond its file, so that nothing is missed halfway."""
-        model = cls(_core.Model.load(path), flow, appearance)
+        model = cls(_read(path), flow, appearance)
         try:
             flow_function(model.recipe)
             if model.appearance is None and appearance is not None:
@@ -231,3 +232,9 @@ def _from_bytes(
     contents: bytes, flow: FlowFunction | None, appearance: AppearanceChoice | None = None
 ) -> Model:
     return Model(_core.Model.from_bytes(contents), flow, appearance)
+
+
+def _read(path: str | os.PathLike[str]) -> _core.Model:
+    if Path(path).is_dir():
+        raise ModelError(f"{path}: a folder, not a model; `gbhlfd train` makes a model from labels")
+    return _core.Model.load(path)
