@@ -13,8 +13,9 @@ from PIL import Image, ImageDraw
 
 from gbhlfd.errors import GbhlfdWarning, VideoError
 from gbhlfd.output.page import data_url
-from gbhlfd.video import RawFrame, raw_frames, to_rgb
+from gbhlfd.video import RawFrame, frame_rate, raw_frames, to_rgb
 from gbhlfd.video.clip import Clip
+from gbhlfd.video.shortcuts import Shortcuts
 from gbhlfd.video.view import Area, Masking
 
 _LARGEST_SIZE = (192, 144)
@@ -24,6 +25,8 @@ _WEBP_QUALITY = 40
 _SURROUNDINGS = 1.4
 # Reading starts a little early, so that a time inside the last frame still finds a frame.
 _LEAD_SECONDS = 0.5
+# From this size on, a picture may be a frame early, which saves up to half of the decoding.
+_LARGE_LINES = 480
 
 
 def shrink(frame: NDArray[np.uint8]) -> NDArray[np.uint8]:
@@ -108,11 +111,14 @@ def _frames_at(clip: Clip, times: Iterable[float]) -> Iterator[tuple[float, RawF
     where a seek decodes from the start.
     """
     wanted = deque(sorted(set(times)))
+    rate = wanted and frame_rate(clip.video)
+    shortcuts = Shortcuts(_LARGE_LINES, rate) if rate else None
     while wanted:
         began = thread_time()
         seek_cost = None
         deadline = math.inf
-        for frame in raw_frames(clip.video, fps=clip.fps, start=max(wanted[0] - _LEAD_SECONDS, 0)):
+        start = max(wanted[0] - _LEAD_SECONDS, 0)
+        for frame in raw_frames(clip.video, fps=clip.fps, start=start, shortcuts=shortcuts):
             shown_at = frame.seconds()
             while wanted and wanted[0] <= shown_at:
                 seek_cost = seek_cost or thread_time() - began
