@@ -22,10 +22,10 @@ def reads(monkeypatch):
     """The frames taken from each opening of a video, on a clock that ticks once per decode."""
     taken, clock = [], [0]
 
-    def counting(video, *, fps, start):
+    def counting(video, *, start, **options):
         taken.append(0)
         clock[0] += 10 if video.suffix == ".mp4" else 10 + round(10 * start)
-        for frame in raw_frames(video, fps=fps, start=start):
+        for frame in raw_frames(video, start=start, **options):
             taken[-1] += 1
             clock[0] += 1
             yield frame
