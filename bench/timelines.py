@@ -65,28 +65,45 @@ def segment_f1(model, video, truth):
     return figures(counts_row(compare(whole, by_label(found)), classes), classes)["f1"]
 
 
-def unfamiliar(preset):
-    """A model of all Le2i's falls watches other people in other places, in which nobody falls."""
-    random = np.random.default_rng(0)
+def trained(sheet, preset):
     with tempfile.TemporaryDirectory() as folder:
-        run(
-            *GBHLFD,
-            "train",
-            data_folder() / "le2i.csv",
-            "-o",
-            f"{folder}/m.gbh",
-            "--preset",
-            preset,
-        )
-        model = gbhlfd.load(f"{folder}/m.gbh")
-    alarms, seconds = {"lit": 0, "dark": 0}, 0
-    for _, _, frames in weizmann_clips():
-        dark = 0.12 * frames[..., 1] + random.normal(5, 1, frames.shape[:3])
-        alarms["lit"] += len(model.detect(frames))
-        alarms["dark"] += len(model.detect(dark.clip(0, 255).astype(np.uint8)))
-        seconds += len(frames) / WEIZMANN_FPS
-    for kind, count in alarms.items():
-        yield f"A fall model on {seconds:.0f} s of Weizmann, {kind}: false alarms", count
+        run(*GBHLFD, "train", data_folder() / sheet, "-o", f"{folder}/m.gbh", "--preset", preset)
+        return gbhlfd.load(f"{folder}/m.gbh")
+
+
+def darkened(frames, random):
+    dark = 0.12 * frames[..., 1] + random.normal(5, 1, frames.shape[:3])
+    return dark.clip(0, 255).astype(np.uint8)
+
+
+def unfamiliar_videos():
+    def paths(sheet):
+        return [sample.path for sample in gbhlfd.read_datasets(data_folder() / sheet)[0].samples]
+
+    random, weizmann = np.random.default_rng(0), [frames for *_, frames in weizmann_clips()]
+    return {
+        "Weizmann": weizmann,
+        "darkened Weizmann": [darkened(frames, random) for frames in weizmann],
+        "UT-Interaction": paths("ut_interaction.csv"),
+        "hand washing": paths("handwash.csv")[::6],
+        "J-HMDB": paths("jhmdb_split1.csv")[::6],
+        "Le2i": sorted((data_folder() / "le2i").glob("*.mp4"))[::6],
+    }
+
+
+def unfamiliar(preset):
+    """Each model watches other people in other places. Some in Le2i do walk and bend."""
+    videos = unfamiliar_videos()
+    for name, sheet, shown in (
+        ("fall", "le2i.csv", [kind for kind in videos if kind != "Le2i"]),
+        ("Weizmann", "weizmann.csv", ["hand washing", "Le2i"]),
+    ):
+        model = trained(sheet, preset)
+        for kind in shown:
+            timelines = [model.timeline(video) for video in videos[kind]]
+            seconds = sum(timeline.end - timeline.start for timeline in timelines)
+            found = sum(len(timeline.segments) for timeline in timelines)
+            yield f"A {name} model on {seconds:.0f} s of {kind}: segments", found
 
 
 PARTS = {part.__name__: part for part in (falls, down, fish, washing, weizmann, unfamiliar)}

@@ -15,7 +15,7 @@ from gbhlfd.learning.classifier import Examples
 
 # Of its class's usual likeness, a familiar vector has at least this share. One odd window can be a
 # false alarm of a brief class, while a long class needs many, and varies more.
-_BRIEF_LIMIT, _LONG_LIMIT = 0.8, 0.6
+_BRIEF_LIMIT, _LONG_LIMIT = 0.75, 0.6
 _BRIEF_SECONDS, _LONG_SECONDS = 2, 8
 # A few trimmed clips show less of how a class varies, as in another light.
 CLIPS_LIMIT = 0.6

@@ -27,7 +27,7 @@ from gbhlfd.runtime.skipping import note_skipped
 from gbhlfd.training.assembly import assemble, class_list
 from gbhlfd.training.codebook_sample import fit_codebooks
 from gbhlfd.training.labelled_windows import Labelled, WindowReader
-from gbhlfd.training.timeline_rules import learn_detection
+from gbhlfd.training.timeline_rules import expected_growth, learn_detection
 from gbhlfd.training.unscored_time import warn_of_unscored_edges
 from gbhlfd.training.window_learner import WindowLearner
 from gbhlfd.training.window_pool import Window
@@ -104,7 +104,17 @@ def train_from_intervals(
         is_always_on = not partly_labelled and data.background_seconds < _NO_BACKGROUND * sum(
             data.seconds
         )
+        detection = learn_detection(
+            learner.runs,
+            len(classes),
+            source.seconds,
+            overlapping=overlapping,
+            is_always_on=is_always_on,
+            growth=expected_growth(learner.examples.targets, learner.examples.folds),
+        )
         limits = np.array([limit_for_bouts(lengths[label]) for label in classes])
+        # Likeness grows too, about half as fast.
+        limits *= np.sqrt(detection.growth)
         model = assemble(
             codebooks,
             learner.classifier,
@@ -112,13 +122,7 @@ def train_from_intervals(
             examples=learner.examples,
             moved=learner.moved(),
             window=source.shape,
-            detection=learn_detection(
-                learner.runs,
-                len(classes),
-                source.seconds,
-                overlapping=overlapping,
-                is_always_on=is_always_on,
-            ),
+            detection=detection,
             familiar_from=ALWAYS_ON_LIMIT if is_always_on else limits,
             data=data,
             fingerprints=fingerprints(video.recording.clip.video for video in videos),

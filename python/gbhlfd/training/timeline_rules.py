@@ -4,6 +4,11 @@ A class's raw score is 0.5 halfway from the usual score of other windows to that
 its own is the mean of its median window and its median bout's peak. That does not depend on how
 many windows of each kind were kept. The level is then raised if held-out false alarms call for it,
 and segments are trimmed by as much as they overshoot the labelled bouts.
+
+A class of two or three bouts or groups is held out from models that saw much less of it than the
+final one, which therefore scores higher, on unknown activity too. With h for the share of a class
+that lies in the fold of one of its windows, its rise is taken to grow by 0.8 / (1 - h), which is 1
+for five even folds, up to the score of a class that was learnt well.
 """
 
 from __future__ import annotations
@@ -16,6 +21,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from gbhlfd import _core
+from gbhlfd.learning.folds import FOLDS
 from gbhlfd.timeline import DEFAULT_THRESHOLD, segment_windows
 from gbhlfd.training.time_scales import Run, gains_after, time_scale
 
@@ -28,6 +34,8 @@ if TYPE_CHECKING:
 _SLOPE = 8.0
 # Scores aim at -1 and 1. A class that rises less than this was not learnt.
 _LEAST_RISE = 0.3
+# With many bouts, a class's held-out scores come to about this.
+_WELL_LEARNT = 0.7
 # A class can go on in stillness if this share of its windows is still.
 _STILL_SHARE = 0.1
 # Each class's figures are mixed with the mean of all, as if that were this many bouts per class
@@ -54,7 +62,7 @@ class ScoredRun(NamedTuple):
 @dataclass(frozen=True)
 class Detection:
     """A raw score is sigmoid(gain x score + offset). ``rules`` and ``rivalry`` are as the
-    model file has them."""
+    model file has them. ``growth`` is each class's rise over its held-out rise."""
 
     gain: Floats
     offset: Floats
@@ -63,6 +71,7 @@ class Detection:
     block_seconds: float
     overlapping: bool = False
     rivalry: tuple[float, float] = (0, 0)
+    growth: Floats | float = 1
 
     def rules_json(self, names: Iterable[object]) -> str:
         named = [own | {"name": str(name)} for name, own in zip(names, self.rules, strict=True)]
@@ -87,6 +96,7 @@ def learn_detection(
     *,
     overlapping: bool,
     is_always_on: bool,
+    growth: Floats,
 ) -> Detection:
     """``runs`` gives them anew each time, so that they need not all be in memory."""
     timed: list[Run] = [(r.blocks["start"][0], r.blocks["end"][-1], r.bouts) for r in runs()]
@@ -103,7 +113,21 @@ def learn_detection(
     middle = own_share * middle + (1 - own_share) * middle.mean()
     detection = Detection(gain, -gain * middle, still, rules, block_seconds, overlapping)
     detection = _raised(detection, runs, own_share)
-    return _trimmed(detection, runs())
+    detection = _trimmed(detection, runs())
+    if is_always_on:  # The level lies between classes, and they all grow.
+        return detection
+    growth = np.clip((_WELL_LEARNT - low) / np.maximum(high - low, _LEAST_RISE), 1, growth)
+    offset = detection.offset + low * (gain - gain / growth)
+    return replace(detection, gain=gain / growth, offset=offset, growth=growth)
+
+
+def expected_growth(targets: Flags, folds: Indices) -> Floats:
+    """Of each class's rise, from the models that held it out to the final one."""
+    counts = np.array([targets[folds == fold].sum(axis=0) for fold in np.unique(folds)])
+    held_out = ((counts / np.maximum(counts.sum(axis=0), 1)) ** 2).sum(axis=0)
+    growth = (1 - 1 / FOLDS) / (1 - np.clip(held_out, 1 / FOLDS, 1 / 2))
+    # A class in one fold is calibrated by the others.
+    return np.where(held_out < 1, growth, 1)
 
 
 def _by_class(bouts: Iterable[tuple[float, float, int]], classes: int) -> list[Floats]:
