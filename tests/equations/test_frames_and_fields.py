@@ -68,6 +68,23 @@ def test_fields(name, method):
     np.testing.assert_allclose(found, expected, atol=1e-3)
 
 
+@pytest.mark.parametrize(
+    ("spreads", "gain"),
+    [((200, 200), 1), ((40, 40), 2), ((20, 20), 4), ((5, 5), 4), ((60, 20), 4), ((20, 60), 1)],
+)
+def test_the_flow_brightens_both_frames_as_the_first_needs(spreads, gain):
+    texture = papers.drifting_texture(3, 48, 70, 0).reshape(3, 48, 70, -1)[..., 0].astype(float)
+    low, high = np.percentile(texture, [2, 98])
+    levels = np.clip((texture - low) / (high - low), 0, 1)
+    # Only the last step's planes are kept, so the first frame only sets the gain before it.
+    video = np.round(levels * np.reshape([*spreads, spreads[1]], (3, 1, 1))).astype(np.uint8)
+
+    def last_flow(frames, brighten):
+        return planes_of(frames, fields="hof", flow="quick_tvl1", brighten=brighten)["hof"]
+
+    np.testing.assert_array_equal(last_flow(video, True), last_flow(video[1:] * gain, False))
+
+
 def zoomed(image, shape):
     factors = np.divide(shape, image.shape)
     return ndimage.zoom(image, factors, order=1, grid_mode=True, mode="nearest")

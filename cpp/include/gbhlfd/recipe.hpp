@@ -40,6 +40,7 @@ struct Branch {
     std::vector<Field> fields = {Field::gbh};
     FlowMethod flow = FlowMethod::farneback;
     double flow_scale = 1;
+    bool brighten = false;
     bool steady = false;
     bool steady_light = false;
     Weighting weighting = Weighting::none;

@@ -1,7 +1,9 @@
 #include "field/fields.hpp"
 
 #include <algorithm>
+#include <utility>
 
+#include "field/brightened_flow.hpp"
 #include "field/camera_motion.hpp"
 #include "field/given_flow.hpp"
 #include "field/live_area.hpp"
@@ -80,8 +82,12 @@ Fields::Fields(const Branch& branch, Size size, const FlowFunction& given_flow)
     }
     if (std::any_of(branch.fields.begin(), branch.fields.end(), needs_flow)) {
         flow_ = make_reduced_flow(size, branch.flow_scale, [&](Size reduced) {
-            return is_given(branch.flow) ? make_given_flow(given_flow)
-                                         : make_flow_stream(branch.flow, reduced);
+            if (is_given(branch.flow)) {
+                return make_given_flow(given_flow);
+            }
+            auto flow = make_flow_stream(branch.flow, reduced);
+            return branch.brighten ? make_brightened_flow(reduced, std::move(flow))
+                                   : std::move(flow);
         });
     }
     for (std::size_t index = 0; index < octaves_.size(); ++index) {

@@ -51,7 +51,7 @@ Recipe dense_blocks(Field field, Weighting weighting) {
     return recipe;
 }
 
-/// What our presets share. docs/presets.md gives what each ingredient adds.
+/// What our presets share. docs/presets.md describes it.
 Branch moving_patches(const std::string& name, FlowMethod flow, int short_side, int patches) {
     Branch branch;
     branch.name = name;
@@ -81,17 +81,25 @@ Branch moving_patches(const std::string& name, FlowMethod flow, int short_side, 
     return branch;
 }
 
-Branch with_hog(Branch branch) {
-    branch.fields.push_back(Field::hog);
-    branch.field_weights = {1, 0.7, 0.7, 0.45};
-    branch.still_patches = true;
+/// A branch of `balanced` or `accurate`. MBH says the most, so it keeps the most values.
+Branch with_fields(Branch branch, std::vector<Field> fields, std::vector<double> weights) {
+    branch.dimensions.clear();
+    for (const Field field : fields) {
+        const int usual = field == Field::hog ? 32 : 48;
+        branch.dimensions.push_back(field == Field::mbh ? 96 : usual);
+        branch.still_patches = branch.still_patches || field == Field::hog;
+    }
+    branch.fields = std::move(fields);
+    branch.field_weights = std::move(weights);
+    branch.word_dimensions = 32;
+    branch.brighten = true;
     return branch;
 }
 
-Branch only_mbh(Branch branch, double weight) {
-    branch.fields = {Field::mbh};
-    branch.field_weights = {weight};
-    return branch;
+Branch main_branch(int patches, std::vector<double> weights) {
+    return with_fields(moving_patches("main", FlowMethod::quick_tvl1, 120, patches),
+                       {Field::mbh, Field::hof, Field::outline, Field::silhouette, Field::hog},
+                       std::move(weights));
 }
 
 Recipe ours(std::vector<Branch> branches, int words, int codebook_sample) {
@@ -117,21 +125,21 @@ Recipe fast() {
 }
 
 Recipe balanced() {
-    Branch main = moving_patches("main", FlowMethod::quick_tvl1, 120, 6400);
-    main.fields = {Field::mbh, Field::hof, Field::outline, Field::silhouette, Field::hog};
+    Branch main = main_branch(6400, {1.5, 0.7, 0.45, 0.7, 0.3});
     main.flow_scale = 0.67;
-    main.dimensions = {96, 48, 48, 48, 32};
-    main.word_dimensions = 32;
-    main.field_weights = {1.5, 0.7, 0.45, 0.7, 0.3};
-    main.still_patches = true;
     return ours({main}, 128, 40000);
 }
 
 Recipe accurate() {
-    return ours({with_hog(moving_patches("main", FlowMethod::tvl1, 120, 16000)),
-                 only_mbh(moving_patches("smooth", FlowMethod::lucas_kanade, 120, 16000), 0.8),
-                 only_mbh(moving_patches("fine", FlowMethod::quick_tvl1, 168, 16000), 1)},
-                256, 60000);
+    Branch main = main_branch(14000, {1.2, 0.7, 0.7, 0.7, 0.5});
+    main.frame_step = 1;
+    main.lengths = {4, 8, 16, 24};
+    Branch smooth = with_fields(moving_patches("smooth", FlowMethod::quick_tvl1, 120, 6400),
+                                {Field::mbh}, {0.7});
+    smooth.flow_scale = 0.67;
+    const Branch fine = with_fields(moving_patches("fine", FlowMethod::quick_tvl1, 168, 12000),
+                                    {Field::mbh, Field::outline}, {0.8, 0.45});
+    return ours({main, smooth, fine}, 256, 60000);
 }
 
 std::vector<Preset> single_presets() {

@@ -24,6 +24,7 @@ void visit_branch_settings(AnyBranch& branch, Visitor&& visit) {
     visit("fields", branch.fields, Limits{});
     visit("flow", branch.flow, Limits{});
     visit("flow_scale", branch.flow_scale, Limits{0.25, 1});
+    visit("brighten", branch.brighten, Limits{});
     visit("steady", branch.steady, Limits{});
     visit("steady_light", branch.steady_light, Limits{});
     visit("weighting", branch.weighting, Limits{});
@@ -77,7 +78,7 @@ constexpr std::array<std::string_view, sizeof...(Text)> name_list(Text... names)
 /// keep their defaults in `Branch` and `Recipe`, which must give the behaviour from before them.
 constexpr auto later_settings =
     name_list("follow", "still_patches", "steady_light", "quick_decoding", "skip_rest",
-              "flow_scale", "word_dimensions");
+              "flow_scale", "word_dimensions", "brighten");
 
 // Each list is in the order of its enumeration.
 constexpr auto names_of(Colour /*kind*/) {
