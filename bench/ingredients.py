@@ -1,15 +1,15 @@
-"""What each ingredient adds to a recipe, found by taking it away, and what cheaper settings lose.
+"""What each ingredient adds to `balanced`, found by taking it away, and what other settings do.
 
 Only the training side of J-HMDB split 1 is used. The classifier is cross-validated in five folds
 of whole source videos; the codebooks, which see no labels, are learnt once from all of that side.
 """
 
 import argparse
-import json
 from contextlib import nullcontext
 from unittest.mock import patch
 
 import numpy as np
+from accuracy import held_out_probabilities
 from shared_data import data_folder, print_header, print_row
 from sklearn.model_selection import GroupKFold
 
@@ -24,31 +24,14 @@ TEMPLATES = "Templates for either way"
 TIMED_CLIPS = 40
 
 
-def with_coarse_branch(recipe):
-    settings = recipe.settings
-    coarse = {"name": "coarse", "short_side": 60, "flow": "lucas_kanade", "fields": ["mbh"]}
-    coarse |= {"grain": 2, "smallest_size": 12, "patches": 6000, "still_patches": False}
-    coarse |= {"dimensions": [32], "field_weights": [0.7]}
-    settings["branches"].append(settings["branches"][0] | coarse)
-    return Recipe.from_json(json.dumps(settings))
-
-
-MAIN = Recipe(
-    "balanced",
-    fields="mbh,gbh,hof,hog",
-    field_weights=[1, 0.7, 0.7, 0.45],
-    patches=9000,
-    follow=False,
-    steady_light=False,
-)
-REFERENCE = with_coarse_branch(MAIN)
+REFERENCE = Recipe("balanced")
 CHANGES = {
     "Nothing": REFERENCE,
     "Sampling only where things move": REFERENCE.replace(motion_ratio=0, motion_floor=0),
     "TV-L1 flow, for Lucas-Kanade": REFERENCE.replace(flow="lucas_kanade"),
-    "The coarse branch": MAIN,
-    "GBH, HOF and HOG beside MBH": REFERENCE.replace(fields="mbh"),
-    "HOG alone": REFERENCE.replace(**{"main.fields": "mbh,gbh,hof"}),
+    "All fields but MBH": REFERENCE.replace(fields="mbh"),
+    "MBH's further dimensions": REFERENCE.replace(dimensions=48),
+    "Choosing words by fewer values": REFERENCE.replace(word_dimensions=0),
     "The temperature": REFERENCE.replace(temperature=1),
     "Context": REFERENCE.replace(context=False),
     "Mirroring": REFERENCE.replace(mirror=False),
@@ -60,9 +43,10 @@ CHANGES = {
     "All patch lengths but 8 and 16 frames": REFERENCE.replace(lengths=[4, 8]),
     "Ridge with rare classes lifted, for the SVM": REFERENCE.replace(classifier="svm"),
 }
-CHEAPER = {
-    "`main.short_side=96`": REFERENCE.replace(**{"main.short_side": 96}),
-    "`main.patches=6000`": REFERENCE.replace(**{"main.patches": 6000}),
+OTHER_SETTINGS = {
+    "`flow_scale=1`": REFERENCE.replace(flow_scale=1),
+    "`short_side=96`": REFERENCE.replace(short_side=96),
+    "`patches=4500`": REFERENCE.replace(patches=4500),
     "`words=96`": REFERENCE.replace(words=96),
 }
 
@@ -84,18 +68,10 @@ def cross_validate(clips, labels, sources, recipe):
     """Accuracy, the mean of -log(the probability of the right class), and the last fold's model."""
     jobs, right, losses = Jobs(-1), [], []
     with training_set(clips, labels, recipe, jobs, groups=sources) as encoded:
-        store = encoded.store
         for train, test in GroupKFold(5).split(labels, groups=sources):
-            model, vectors = encoded.fit(jobs, train), store.read(test)
-            for row, vector in zip(
-                test, store.mirror.restore(vectors) if store.mirror else vectors, strict=True
-            ):
-                probabilities, truth = (
-                    model.core.classify(vector, True)[1],
-                    model.classes.index(labels[row]),
-                )
-                right.append(probabilities.argmax() == truth)
-                losses.append(-np.log(probabilities[truth]))
+            wins, probabilities, model = held_out_probabilities(encoded, jobs, train, test)
+            right.extend(wins)
+            losses.extend(-np.log(probabilities))
     return 100 * np.mean(right), np.mean(losses), model
 
 
@@ -117,13 +93,13 @@ def main():
     # HMDB names a clip SOURCE_LABEL_TAGS.
     sources = [sample.path.name.rpartition(f"_{sample.label}_")[0] for sample in samples]
     figures, models = {}, {}
-    for name, recipe in (CHANGES | CHEAPER).items():
+    for name, recipe in (CHANGES | OTHER_SETTINGS).items():
         no_templates = patch("gbhlfd.learning.classifier.fit_templates", return_value=None)
         with no_templates if name == TEMPLATES else nullcontext():
             runs = [cross_validate(clips, labels, sources, recipe.replace(seed=s)) for s in seeds]
         figures[name], models[name] = np.mean([run[:2] for run in runs], axis=0), runs[0][2]
     costs = microseconds_per_frame(models, clips)
-    for title, names in (("Taken away", CHANGES), ("Settings", CHEAPER)):
+    for title, names in (("Taken away", CHANGES), ("Settings", OTHER_SETTINGS)):
         print_header(title, "Accuracy", "Log loss", "µs per frame")
         for name in names:
             accuracy, loss = figures[name]

@@ -1,15 +1,14 @@
 """A preset, a frozen pretrained network, and the two together, on the same folds and machine."""
 
 import argparse
-import statistics
 
-from shared_data import data_folder, print_header, print_row, speed_clips
+from accuracy import SETS, accuracy_cell, protocol_of
+from shared_data import print_header, print_row, speed_clips
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import Normalizer, StandardScaler
 from sklearn.svm import LinearSVC
 
 import gbhlfd
-from gbhlfd.evaluation import protocols
 from gbhlfd.evaluation.clips import evaluate_recipe
 from gbhlfd.evaluation.speed import bare_decode, least_times
 from gbhlfd.features.appearance import chosen_appearance
@@ -20,12 +19,6 @@ from gbhlfd.video.clip import Clip, ClipOptions
 
 XCLIP = "microsoft/xclip-base-patch32"
 NAMES = {XCLIP: "X-CLIP", "facebook/dinov2-small": "DINOv2-small"}
-SETS = {
-    "J-HMDB": ["jhmdb_split1", "jhmdb_split2", "jhmdb_split3"],
-    "Hand washing": ["handwash"],
-    "Weizmann": ["weizmann"],
-    "UT-Interaction": ["ut_interaction"],
-}
 
 
 def peer_accuracies(protocol, network, recipe, jobs):
@@ -41,19 +34,14 @@ def peer_accuracies(protocol, network, recipe, jobs):
 
 
 def accuracy_cells(name, network, recipe, jobs):
-    """Of the preset, the peer and both. Official splits also give their first."""
-    datasets = [gbhlfd.read_datasets(data_folder() / f"{sheet}.csv")[0] for sheet in SETS[name]]
-    protocol = protocols.for_training(datasets, repeats=None, seed=0)
+    """Of the preset, the peer and both."""
+    protocol = protocol_of(name)
     alone, both = (
         evaluate_recipe(name, protocol, Trainer(recipe, jobs, ClipOptions(), appearance=each))
         for each in (None, network)
     )
     peer = peer_accuracies(protocol, network, recipe, jobs)
-    return [
-        f"{100 * statistics.fmean(folds):.1f}"
-        + (f" ({100 * folds[0]:.1f})" if len(datasets) > 1 else "")
-        for folds in (alone.fold_accuracies, peer, both.fold_accuracies)
-    ]
+    return [accuracy_cell(name, f) for f in (alone.fold_accuracies, peer, both.fold_accuracies)]
 
 
 def cost_cells(network, recipe, rounds):
