@@ -1,4 +1,4 @@
-"""Draws accuracy against speed from the tables of systems in docs/presets.md and appearance.md."""
+"""Draws accuracy from docs/presets.md and appearance.md against cost from docs/benchmarks.md."""
 
 import re
 from pathlib import Path
@@ -18,9 +18,12 @@ COLOURS = {
 
 
 def table_rows(page):
-    table = re.search(r"(?m)^\| System.*\n(\|.*\n)+", (DOCS / page).read_text())[0]
+    table = re.search(r"(?m)^\| System.*\n(\|.*\n)+", (DOCS / page).read_text())
+    if not table:
+        return []
     header, _, *rows = (
-        [c.strip().replace("`", "") for c in line.split("|")[1:-1]] for line in table.splitlines()
+        [c.strip().replace("`", "") for c in line.split("|")[1:-1]]
+        for line in table[0].splitlines()
     )
     return [dict(zip(header, row, strict=True)) for row in rows]
 
@@ -29,16 +32,31 @@ def number(cell):
     return float(re.search(r"[\d.]+", cell)[0])
 
 
+def costs():
+    """From the output of `gbhlfd bench`, and from the table of the systems that it cannot time."""
+    text = (DOCS / "benchmarks.md").read_text()
+    names, decodes = (
+        re.search(f"(?m)^{title}(.*)", text)[1].split()
+        for title in ("Microseconds per frame", "Cost in decodes")
+    )
+    others = {row["System"]: row["Decodes"] for row in table_rows("benchmarks.md")}
+    return {
+        n: number(cell) for n, cell in (dict(zip(names, decodes, strict=True)) | others).items()
+    }
+
+
 def main():
-    systems = {row["System"]: row for page in PAGES for row in table_rows(page)}.values()
+    systems, cost = {row["System"]: row for page in PAGES for row in table_rows(page)}, costs()
+    if missing := systems.keys() - cost.keys():
+        print("Left out, as docs/benchmarks.md has no cost:", ", ".join(sorted(missing)))
     figure = Figure(figsize=(7.5, 4.2), layout="constrained")
     axes = figure.subplots()
     for kind, colour in COLOURS.items():
-        rows = [row for row in systems if row["Kind"] == kind and "J-HMDB" in row]
+        rows = [row for name, row in systems.items() if row["Kind"] == kind and name in cost]
         if not rows:
             continue
-        rows.sort(key=lambda row: number(row["Decodes"]))
-        points = [(number(row["Decodes"]), number(row["J-HMDB"])) for row in rows]
+        rows.sort(key=lambda row: cost[row["System"]])
+        points = [(cost[row["System"]], number(row["J-HMDB"])) for row in rows]
         axes.plot(
             *np.reshape(points, (-1, 2)).T,
             "o" if kind == "Peer" else "o-",
