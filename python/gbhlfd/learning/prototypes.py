@@ -20,7 +20,7 @@ _BRIEF_SECONDS, _LONG_SECONDS = 2, 8
 # A few trimmed clips show less of how a class varies, as in another light.
 CLIPS_LIMIT = 0.6
 # Where the labels say that some class is always on, only what is far from them all is none.
-ALWAYS_ON_LIMIT = 0.45
+ALWAYS_ON_LIMIT = 0.2
 # A still picture is mostly its scene, so this only stops one that shows little of it.
 STILL_LIMIT = 0.45
 
