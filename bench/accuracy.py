@@ -22,21 +22,8 @@ SETS = {
 
 
 def protocol_of(name):
-    """The official splits, or each of the sheet's groups held out.
-
-    `gbhlfd evaluate` would join two groups of hand washing, which share copies of four clips.
-    """
     datasets = [gbhlfd.read_datasets(data_folder() / f"{sheet}.csv")[0] for sheet in SETS[name]]
-    if len(datasets) > 1:
-        return protocols.for_training(datasets, repeats=None, seed=0)
-    samples = datasets[0].samples
-    folds = [
-        protocols.Fold(
-            [s for s in samples if s.group != group], [s for s in samples if s.group == group]
-        )
-        for group in sorted({sample.group for sample in samples})
-    ]
-    return protocols.Protocol("one group held out at a time", folds)
+    return protocols.for_training(datasets, repeats=None, seed=0)
 
 
 def accuracy_cell(name, folds):

@@ -125,9 +125,7 @@ Recipe fast() {
 }
 
 Recipe balanced() {
-    Branch main = main_branch(6400, {1.5, 0.7, 0.45, 0.7, 0.3});
-    main.flow_scale = 0.67;
-    return ours({main}, 128, 40000);
+    return ours({main_branch(6400, {1.4, 0.65, 0.52, 0.6, 0.48})}, 128, 40000);
 }
 
 Recipe accurate() {

@@ -39,7 +39,7 @@ def training_side(dataset: Dataset) -> list[Sample]:
 
 def for_saved_model(dataset: Dataset) -> Protocol:
     """The test rows if there is a split, and otherwise everything."""
-    test = [sample for sample in _regrouped(dataset, {}).samples if sample.split != "train"]
+    test = [sample for sample in _regrouped(dataset).samples if sample.split != "train"]
     if not test:
         raise DatasetError(f"{dataset.name}: no row has the split 'test'")
     rows = "the test rows" if test[0].split else "every row"
@@ -58,7 +58,7 @@ def for_training(datasets: Sequence[Dataset], *, repeats: int | None, seed: int)
             "the given split" if len(folds) == 1 else f"{len(folds)} given splits", folds
         )
     originals = _originals(sample.path for sample in dataset.samples)
-    dataset = _regrouped(dataset, originals)
+    dataset = _regrouped(dataset)
     # A file without a group is a group of its own, so a video never lies on both sides.
     units = [
         f"group {s.group}" if s.group else f"file {originals[s.path]}" for s in dataset.samples
@@ -69,6 +69,9 @@ def for_training(datasets: Sequence[Dataset], *, repeats: int | None, seed: int)
         folds = [Fold(*([samples[i] for i in side] for side in sides)) for sides in splits]
     except ValueError as error:
         raise DatasetError(f"{dataset.name}: cannot make {description}: {error}") from None
+    folds = [_without_copies(fold, originals) for fold in folds]
+    if any(len(fold.train) + len(fold.test) < len(samples) for fold in folds):
+        description += ", never training on a copy of a test video"
     for fold in folds if dataset.has_intervals else ():
         if all(is_background(sample.label) for sample in fold.train):
             raise DatasetError(
@@ -84,7 +87,13 @@ def _originals(paths: Iterable[Path]) -> dict[Path, Path]:
     return {p: firsts.setdefault(fingerprint(p) or p, p) for p in dict.fromkeys(paths)}
 
 
-def _regrouped(dataset: Dataset, originals: Mapping[Path, Path]) -> Dataset:
+def _without_copies(fold: Fold, originals: Mapping[Path, Path]) -> Fold:
+    """Two groups may hold copies of one video, and are still the user's groups."""
+    tested = {(originals[sample.path], sample.crop) for sample in fold.test}
+    return Fold([s for s in fold.train if (originals[s.path], s.crop) not in tested], fold.test)
+
+
+def _regrouped(dataset: Dataset) -> Dataset:
     """Gives all the rows of one picture one group, by joining the groups that share any.
 
     Otherwise a video would lie on both sides, with one side's events as the other's background.
@@ -93,7 +102,7 @@ def _regrouped(dataset: Dataset, originals: Mapping[Path, Path]) -> Dataset:
     of_picture: dict[object, str] = {}
 
     def picture(sample: Sample) -> object:
-        return originals.get(sample.path, sample.path), sample.crop
+        return sample.path, sample.crop
 
     for sample in dataset.samples:
         if sample.group:

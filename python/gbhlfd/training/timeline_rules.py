@@ -111,6 +111,8 @@ def learn_detection(
     gain, middle = _SLOPE / np.maximum(high - low, _LEAST_RISE), low + share * (high - low)
     gain = own_share * gain + (1 - own_share) * np.median(gain)
     middle = own_share * middle + (1 - own_share) * middle.mean()
+    if is_always_on:  # Classes are compared by their scores, which must not all reach 1.
+        gain = np.minimum(gain, _SLOPE / np.maximum(_WELL_LEARNT - low, _LEAST_RISE))
     detection = Detection(gain, -gain * middle, still, rules, block_seconds, overlapping)
     detection = _raised(detection, runs, own_share)
     detection = _trimmed(detection, runs())
