@@ -37,9 +37,9 @@ def test_copies_of_a_video_stay_on_one_side(tmp_path, grouped):
     samples = []
     for number in range(12):
         (path := tmp_path / f"{number}.mp4").write_text(f"video {number % 6}")
-        samples.append(Sample(path, "ab"[number % 2], f"group {number}" if grouped else None))
+        samples.append(Sample(path, "ab"[number % 2], f"group {number // 2}" if grouped else None))
     folds = for_training([Dataset("copies", tuple(samples))], repeats=None, seed=0).folds
-    assert len(folds) == (10 if grouped else 6)
+    assert len(folds) == 6
     for fold in folds:
         train, test = ({sample.path.read_text() for sample in side} for side in fold)
         assert not train & test
