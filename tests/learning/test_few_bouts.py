@@ -33,5 +33,7 @@ def test_the_level_lies_halfway_to_the_expected_score(held_out, is_always_on, fi
         is_always_on=is_always_on,
         growth=np.full(2, 1.6),
     )
-    assert detection.gain * -1 + detection.offset == pytest.approx([-4, -4])
-    assert detection.gain * final + detection.offset == pytest.approx([4, 4])
+    # Where a class is always on, the slope is no steeper than that of a class that was learnt well.
+    odds = 4 / 1.7 if is_always_on else 4
+    assert detection.gain * -1 + detection.offset == pytest.approx([-odds, -odds])
+    assert detection.gain * final + detection.offset == pytest.approx([odds, odds])

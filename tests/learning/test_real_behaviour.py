@@ -123,7 +123,7 @@ def test_a_class_is_forgiven_half_of_its_usual_rival():
 
 def test_only_brief_classes_with_several_bouts_are_held_to_a_close_likeness():
     assert limit_for_bouts([0.5, 1, 9]) > limit_for_bouts([4, 6]) > limit_for_bouts([60, 90])
-    assert limit_for_bouts([1]) == limit_for_bouts([60, 90])
+    assert limit_for_bouts([1]) < limit_for_bouts([60, 90])
 
 
 def test_an_end_that_seems_unscored_is_named():

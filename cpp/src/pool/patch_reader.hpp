@@ -4,6 +4,7 @@
 
 #include "pool/integral_planes.hpp"
 #include "pool/sampler.hpp"
+#include "simd/pool_kernels.hpp"
 
 namespace gbhlfd {
 

@@ -17,6 +17,7 @@ from gbhlfd.learning.classifier import Examples
 # false alarm of a brief class, while a long class needs many, and varies more.
 _BRIEF_LIMIT, _LONG_LIMIT = 0.75, 0.6
 _BRIEF_SECONDS, _LONG_SECONDS = 2, 8
+_ONE_BOUT_LIMIT = 0.4
 # A few trimmed clips show less of how a class varies, as in another light.
 CLIPS_LIMIT = 0.6
 # Where the labels say that some class is always on, only what is far from them all is none.
@@ -30,7 +31,7 @@ _ROWS_AT_ONCE = 64
 def limit_for_bouts(seconds: Sequence[float]) -> float:
     """For a class with bouts of these lengths, and background between them."""
     if len(seconds) < 2:  # The parts of one bout are more alike than two bouts are.
-        return _LONG_LIMIT
+        return _ONE_BOUT_LIMIT
     lengths, limits = (_BRIEF_SECONDS, _LONG_SECONDS), (_BRIEF_LIMIT, _LONG_LIMIT)
     return float(np.interp(np.median(seconds), lengths, limits))
 

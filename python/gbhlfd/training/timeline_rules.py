@@ -36,6 +36,8 @@ _SLOPE = 8.0
 _LEAST_RISE = 0.3
 # With many bouts, a class's held-out scores come to about this.
 _WELL_LEARNT = 0.7
+# A lone bout is held out from its own parts, which are more alike than the next bout will be.
+_AFTER_ONE_BOUT = 0.2
 # A class can go on in stillness if this share of its windows is still.
 _STILL_SHARE = 0.1
 # Each class's figures are mixed with the mean of all, as if that were this many bouts per class
@@ -107,6 +109,8 @@ def learn_detection(
     counts = np.array([len(own) for own in bouts])
     own_share = counts / np.maximum(counts + _POOLING_BOUTS * max(classes - 2, 0), 1)
     low, high, still = _levels(runs(), [own["smoothing"] for own in rules])
+    if not is_always_on:
+        high = np.where(counts == 1, np.minimum(high, _AFTER_ONE_BOUT), high)
     share = _share_of_rise(bouts) if is_always_on else 0.5
     gain, middle = _SLOPE / np.maximum(high - low, _LEAST_RISE), low + share * (high - low)
     gain = own_share * gain + (1 - own_share) * np.median(gain)

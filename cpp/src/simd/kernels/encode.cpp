@@ -12,37 +12,43 @@ constexpr int registers = 32;
 constexpr int registers = 16;
 #endif
 
-/// sum = bias + the sum of x * matrix
+/// sum += x * matrix
 struct Product {
     static constexpr int batches = registers / 8;
     static constexpr int rows = 6;
     const float* matrix;
+
+    [[nodiscard]] XSIMD_INLINE Floats add(Floats x, std::ptrdiff_t at, Floats sum) const {
+        return xsimd::fma(x, Floats::load_aligned(matrix + at), sum);
+    }
+};
+
+/// sum += (x * scale + shift)^2. As cheap as expanding the square, and nothing cancels.
+struct SquaredDistance {
+    static constexpr int batches = registers / 16;
+    static constexpr int rows = 8;
+    const float* scale;
+    const float* shift;
+
+    [[nodiscard]] XSIMD_INLINE Floats add(Floats x, std::ptrdiff_t at, Floats sum) const {
+        const Floats z =
+            xsimd::fma(x, Floats::load_aligned(scale + at), Floats::load_aligned(shift + at));
+        return xsimd::fma(z, z, sum);
+    }
+};
+
+/// Sums that start from a bias, and run over every axis.
+struct FromBias {
     const float* bias;
 
     [[nodiscard]] XSIMD_INLINE Floats start(std::ptrdiff_t column, const float* /*out*/) const {
         return Floats::load_aligned(bias + column);
     }
     [[nodiscard]] static XSIMD_INLINE std::ptrdiff_t axis(std::ptrdiff_t input) { return input; }
-    [[nodiscard]] XSIMD_INLINE Floats add(Floats x, std::ptrdiff_t at, Floats sum) const {
-        return xsimd::fma(x, Floats::load_aligned(matrix + at), sum);
-    }
 };
 
-/// sum += (x * matrix + shift)^2. As cheap as expanding the square, and nothing cancels.
-struct SquaredDistance : Product {
-    static constexpr int batches = registers / 16;
-    static constexpr int rows = 8;
-    const float* shift;
-
-    [[nodiscard]] XSIMD_INLINE Floats add(Floats x, std::ptrdiff_t at, Floats sum) const {
-        const Floats z =
-            xsimd::fma(x, Floats::load_aligned(matrix + at), Floats::load_aligned(shift + at));
-        return xsimd::fma(z, z, sum);
-    }
-};
-
-/// A product over some of the axes, which starts from the result `apart` columns before.
-struct TwinProduct : Product {
+/// Sums that start from the result `apart` columns before, and run over some axes.
+struct FromTwin {
     const int* axes;
     std::ptrdiff_t apart;
 
@@ -56,8 +62,9 @@ struct TwinProduct : Product {
 
 /// Keeps Term::rows x Batches sums in registers while it runs over the inputs. Past the last row
 /// it repeats that one: a smaller tile would take as long, waiting for its own sums.
-template <int Batches, typename Term>
-void tile(Term term, RowsView rows, int first_row, PanelsView shape, int column, TableView out) {
+template <int Batches, typename Term, typename From>
+void tile(Term term, From from, RowsView rows, int first_row, PanelsView shape, int column,
+          TableView out) {
     std::ptrdiff_t starts[Batches];
     for (int batch = 0; batch < Batches; ++batch) {
         const std::ptrdiff_t at = column + batch * lanes;
@@ -72,11 +79,11 @@ void tile(Term term, RowsView rows, int first_row, PanelsView shape, int column,
     for (int index = 0; index < Term::rows; ++index) {
         values[index] = rows.data + row_at(index) * rows.stride;
         for (int batch = 0; batch < Batches; ++batch) {
-            sums[index][batch] = term.start(column + batch * lanes, place(index, batch));
+            sums[index][batch] = from.start(column + batch * lanes, place(index, batch));
         }
     }
     for (std::ptrdiff_t input = 0; input < shape.inputs; ++input) {
-        const std::ptrdiff_t axis = term.axis(input);
+        const std::ptrdiff_t axis = from.axis(input);
         for (int index = 0; index < Term::rows; ++index) {
             const Floats x(values[index][axis]);
             for (int batch = 0; batch < Batches; ++batch) {
@@ -92,30 +99,31 @@ void tile(Term term, RowsView rows, int first_row, PanelsView shape, int column,
     }
 }
 
-template <typename Term, int Batches = Term::batches>
-void cover(Term term, RowsView rows, PanelsView shape, TableView out, int column = 0) {
+template <typename Term, typename From, int Batches = Term::batches>
+void cover(Term term, From from, RowsView rows, PanelsView shape, TableView out, int column = 0) {
     for (; column + Batches * lanes <= shape.panels * widest; column += Batches * lanes) {
         for (int first_row = 0; first_row < rows.count; first_row += Term::rows) {
-            tile<Batches>(term, rows, first_row, shape, column, out);
+            tile<Batches>(term, from, rows, first_row, shape, column, out);
         }
     }
     if constexpr (Batches * lanes > widest) {
-        cover<Term, Batches - 1>(term, rows, shape, out, column);
+        cover<Term, From, Batches - 1>(term, from, rows, shape, out, column);
     }
 }
 
 void project(RowsView rows, PanelsView matrix, const float* bias, float* out) {
-    cover(Product{matrix.data, bias}, rows, matrix, {out, std::ptrdiff_t{matrix.panels} * widest});
+    cover(Product{matrix.data}, FromBias{bias}, rows, matrix,
+          {out, std::ptrdiff_t{matrix.panels} * widest});
 }
 
 void distances(RowsView rows, PanelsView scale, const float* shift, const float* bias,
                TableView out) {
-    cover(SquaredDistance{{scale.data, bias}, shift}, rows, scale, out);
+    cover(SquaredDistance{scale.data, shift}, FromBias{bias}, rows, scale, out);
 }
 
 void extend_to_twins(RowsView rows, const int* axes, PanelsView matrix, TableView table) {
     const std::ptrdiff_t apart = std::ptrdiff_t{matrix.panels} * widest;
-    cover(TwinProduct{{matrix.data, nullptr}, axes, apart}, rows, matrix,
+    cover(Product{matrix.data}, FromTwin{axes, apart}, rows, matrix,
           {table.data + apart, table.stride});
 }
 

@@ -27,13 +27,15 @@ struct ByteSource {
             const int end = smaller(count, tap + longest_run);
             Words even(0);
             Words odd(0);
-            do {  // NOLINT(*-avoid-do-while)
+            for (bool is_alike = true; is_alike;) {
                 const auto words = xsimd::bitwise_cast<std::uint32_t>(
                     xsimd::batch<std::uint8_t, Arch>::load_unaligned(samples + tap * stride));
                 prefetch(later + tap * stride);
                 even += words & low_bytes;
                 odd += (words >> 8) & low_bytes;
-            } while (++tap < end && weights[tap] == weight);
+                ++tap;
+                is_alike = tap < end && weights[tap] == weight;
+            }
             const Words totals[] = {even & Words(0xFFFF), odd & Words(0xFFFF), even >> 16,
                                     odd >> 16};
             for (int quarter = 0; quarter < quarters; ++quarter) {
