@@ -24,7 +24,8 @@ def write_resized(path, size, count):
     frames = np.concatenate([clip[: -(-count // 2)] for clip in real_frames()[2:4]])[:count]
     with av.open(path, "w") as container:
         codec = "mpeg4" if width % 2 or height % 2 else "h264"
-        stream = container.add_stream(codec, FPS, {"preset": "veryfast", "crf": "20"})
+        options = {"preset": "veryfast", "crf": "20"} if codec == "h264" else {}
+        stream = container.add_stream(codec, FPS, options)
         stream.cctx.width, stream.cctx.height, stream.cctx.pix_fmt = width, height, "yuv420p"
         for frame in frames:
             picture = av.VideoFrame.from_image(Image.fromarray(frame).resize(size))
