@@ -43,3 +43,17 @@ def test_copies_of_a_video_stay_on_one_side(tmp_path, grouped):
     for fold in folds:
         train, test = ({sample.path.read_text() for sample in side} for side in fold)
         assert not train & test
+
+
+def test_a_given_split_does_not_train_on_a_copy_of_a_test_video(tmp_path):
+    def sample(name, content, split, **times):
+        (tmp_path / name).write_text(content)
+        return Sample(tmp_path / name, "a", split=split, **times)
+
+    early, late = {"start": 0, "end": 5}, {"start": 5, "end": 9}
+    train = [sample("own", "1", "train", **early), sample("divided", "2", "train", **early)]
+    test = [sample("tested", "3", "test", **early), sample("divided", "2", "test", **late)]
+    rows = (*train, sample("copy", "3", "train", **early), *test)
+    protocol = for_training([Dataset("copies", rows)], repeats=None, seed=0)
+    assert protocol.folds == [(train, test)]
+    assert protocol.description == "the given split, never training on a copy of a test video"

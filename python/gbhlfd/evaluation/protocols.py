@@ -49,15 +49,14 @@ def for_saved_model(dataset: Dataset) -> Protocol:
 def for_training(datasets: Sequence[Dataset], *, repeats: int | None, seed: int) -> Protocol:
     """The data's own splits, or else whole groups held out, or else stratified folds."""
     dataset = datasets[0]
+    originals = _originals(sample.path for each in datasets for sample in each.samples)
     sides = {sample.split for sample in dataset.samples}
     if repeats is None and "test" in sides:
         if "train" not in sides:
             raise DatasetError(f"{dataset.name}: every row is a test row, so pass --model")
         folds = [Fold(training_side(d), for_saved_model(d).folds[0].test) for d in datasets]
-        return Protocol(
-            "the given split" if len(folds) == 1 else f"{len(folds)} given splits", folds
-        )
-    originals = _originals(sample.path for sample in dataset.samples)
+        description = "the given split" if len(folds) == 1 else f"{len(folds)} given splits"
+        return _without_copies(description, folds, originals)
     dataset = _regrouped(dataset)
     # A file without a group is a group of its own, so a video never lies on both sides.
     units = [
@@ -69,16 +68,14 @@ def for_training(datasets: Sequence[Dataset], *, repeats: int | None, seed: int)
         folds = [Fold(*([samples[i] for i in side] for side in sides)) for sides in splits]
     except ValueError as error:
         raise DatasetError(f"{dataset.name}: cannot make {description}: {error}") from None
-    folds = [_without_copies(fold, originals) for fold in folds]
-    if any(len(fold.train) + len(fold.test) < len(samples) for fold in folds):
-        description += ", never training on a copy of a test video"
-    for fold in folds if dataset.has_intervals else ():
+    protocol = _without_copies(description, folds, originals)
+    for fold in protocol.folds if dataset.has_intervals else ():
         if all(is_background(sample.label) for sample in fold.train):
             raise DatasetError(
-                f"{dataset.name}: with {description}, one fold has only background to learn from; "
-                "label behaviour in more groups or videos"
+                f"{dataset.name}: with {protocol.description}, one fold has only background to "
+                "learn from; label behaviour in more groups or videos"
             )
-    return Protocol(description, folds)
+    return protocol
 
 
 def _originals(paths: Iterable[Path]) -> dict[Path, Path]:
@@ -87,10 +84,27 @@ def _originals(paths: Iterable[Path]) -> dict[Path, Path]:
     return {p: firsts.setdefault(fingerprint(p) or p, p) for p in dict.fromkeys(paths)}
 
 
-def _without_copies(fold: Fold, originals: Mapping[Path, Path]) -> Fold:
-    """Two groups may hold copies of one video, and are still the user's groups."""
-    tested = {(originals[sample.path], sample.crop) for sample in fold.test}
-    return Fold([s for s in fold.train if (originals[s.path], s.crop) not in tested], fold.test)
+def _without_copies(
+    description: str, folds: list[Fold], originals: Mapping[Path, Path]
+) -> Protocol:
+    """Two groups or sides may hold copies of one video, and are still the user's. A split may
+    also divide one file by time, on purpose."""
+
+    def cleared(fold: Fold) -> Fold:
+        tested = {(sample.path, sample.crop) for sample in fold.test}
+        seen = {(originals[path], crop) for path, crop in tested}
+        train = [
+            sample
+            for sample in fold.train
+            if (sample.path, sample.crop) in tested
+            or (originals[sample.path], sample.crop) not in seen
+        ]
+        return Fold(train, fold.test)
+
+    kept = [cleared(fold) for fold in folds]
+    if kept != folds:
+        description += ", never training on a copy of a test video"
+    return Protocol(description, kept)
 
 
 def _regrouped(dataset: Dataset) -> Dataset:
