@@ -98,12 +98,15 @@ def test_saving_a_model_spares_a_video(workspace, sway_model, sway_day):
         ("t.json", lambda text: json.dumps(json.loads(text), indent=2) + "\n"),
         ("t.eaf", lambda text: text.replace(">down<", ">across<")),
         ("t.boris", lambda text: json.dumps(json.loads(text) | {"project_name": "checked"})),
+        ("t.srt", lambda text: text.replace("00:00:00", "00:00:01", 1)),
+        ("t.vtt", lambda text: text.replace("down", "across")),
+        ("frames.csv", lambda text: text.replace(",0,1\n", ",1,0\n", 1)),
     ],
 )
 def test_corrections_are_kept(command, refusal, name, edit):
     run(command, name)
     Path(name).write_bytes(edit(Path(name).read_text()).encode())
-    assert "not an unedited timeline" in run(refusal, name)
+    assert "unedited" in run(refusal, name)
 
 
 def test_outputs_of_the_first_release_are_replaced(command):

@@ -42,7 +42,7 @@ class Format:
 
     def kind_for(self, labels: Collection[str]) -> Kind:
         texts = {text for label in labels for text in subtitles.cue_texts(label)}
-        return self.kind or file_kinds.subtitles(texts)
+        return self.kind or timeline_kinds.as_remembered(file_kinds.subtitles(texts))
 
 
 def _of_one_video(write: Callable[[SearchedVideo, Path], None]) -> _Writer:
@@ -51,6 +51,14 @@ def _of_one_video(write: Callable[[SearchedVideo, Path], None]) -> _Writer:
         write(searched, path)
 
     return write_only
+
+
+def _remembered(write: Callable[[SearchedVideo, Path], None]) -> _Writer:
+    def write_and_remember(searched: SearchedVideo, path: Path) -> None:
+        write(searched, path)
+        timeline_kinds.remember(path)
+
+    return _of_one_video(write_and_remember)
 
 
 def _write_page(searched: SearchedVideo, path: Path) -> None:
@@ -66,7 +74,9 @@ def _write_video(searched: SearchedVideo, path: Path) -> None:
 
 
 WINDOW_SCORES = Format(_of_one_video(tables.write_window_scores), file_kinds.WINDOW_SCORES)
-FRAME_TABLE = Format(_of_one_video(tables.write_frame_table), file_kinds.FRAME_TABLE)
+FRAME_TABLE = Format(
+    _remembered(tables.write_frame_table), timeline_kinds.as_remembered(file_kinds.FRAME_TABLE)
+)
 PAGE = Format(_of_one_video(_write_page), file_kinds.TIMELINE_PAGE, cost=Cost.SOME_FRAMES)
 _VIDEO = Format(_of_one_video(_write_video), file_kinds.LABELLED_VIDEO, cost=Cost.EVERY_FRAME)
 _BY_SUFFIX = {
@@ -74,8 +84,8 @@ _BY_SUFFIX = {
     ".json": Format(tables.write_json, timeline_kinds.JSON, holds_many_videos=True),
     ".boris": Format(write_boris, timeline_kinds.ANNOTATIONS, holds_many_videos=True),
     ".eaf": Format(_of_one_video(write_elan), timeline_kinds.ANNOTATIONS),
-    ".vtt": Format(_of_one_video(subtitles.write_webvtt), None),
-    ".srt": Format(_of_one_video(subtitles.write_subrip), None),
+    ".vtt": Format(_remembered(subtitles.write_webvtt), None),
+    ".srt": Format(_remembered(subtitles.write_subrip), None),
     ".html": PAGE,
     **dict.fromkeys(VIDEO_FORMATS, _VIDEO),
 }

@@ -5,7 +5,10 @@ import zlib
 from collections.abc import Callable
 from pathlib import Path
 
+import numpy as np
+
 from gbhlfd.runtime import file_kinds
+from gbhlfd.runtime.cache import Cache, digest
 from gbhlfd.runtime.file_kinds import Kind
 
 _NAME = file_kinds.ANNOTATIONS.name
@@ -20,6 +23,25 @@ _FIRST_JSON = rb"\[\n  \{\n" + b"".join(rb'    "%s": .*\n' % t for t in _TITLES.
 def sealed_json(text: str) -> str:
     """JSON has no comments, so the checksum follows it as spaces and tabs, which readers skip."""
     return text + f"{zlib.crc32(text.encode()):032b}".translate(_BITS_AS_BLANKS) + "\n"
+
+
+def remember(path: Path) -> None:
+    """For a format with no place for a checksum, which the cache then keeps."""
+    Cache(outlives_upgrades=True).store(_key(path), {"digest": np.array(digest(path.read_bytes()))})
+
+
+def as_remembered(kind: Kind) -> Kind:
+    """Of that kind, and not changed since `remember`, as far as the cache knows."""
+
+    def matches(path: Path) -> bool:
+        known = Cache(outlives_upgrades=True).load(_key(path))
+        return kind.matches(path) and (not known or known["digest"] == digest(path.read_bytes()))
+
+    return Kind(kind.name, matches)
+
+
+def _key(path: Path) -> str:
+    return f"output {path.resolve()}"
 
 
 def _starts(path: Path, pattern: bytes) -> bool:

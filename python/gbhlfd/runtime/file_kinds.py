@@ -58,7 +58,7 @@ def subtitles(texts: Collection[str]) -> Kind:
         content = re.sub(r"\AWEBVTT\n\n?", "", path.read_bytes().decode(errors="replace"))
         return not _CUE.sub("", content) and all(map(is_label, set(_CUE.findall(content))))
 
-    return Kind("subtitles from gbhlfd with these labels", matches)
+    return Kind("unedited subtitles from gbhlfd with these labels", matches)
 
 
 def _starts(pattern: bytes, within: int = _HEAD_BYTES) -> Callable[[Path], bool]:
@@ -129,7 +129,9 @@ MODEL = Kind(
 )
 VECTORS = Kind("vectors from gbhlfd", _archive_with("vectors.npy"))
 WINDOW_SCORES = Kind("window scores from gbhlfd", _starts(rb'start,end,"?raw:'))
-FRAME_TABLE = Kind("a per-frame table from gbhlfd", _starts(FRAME_TITLE.encode() + b",background"))
+FRAME_TABLE = Kind(
+    "an unedited per-frame table from gbhlfd", _starts(FRAME_TITLE.encode() + b",background")
+)
 ANNOTATIONS = Kind("an unedited timeline from gbhlfd", _is_sealed)
 TIMELINE_PAGE = Kind("a timeline page from gbhlfd", _starts(_PAGE + b"\n<title>" + _TIMELINE_TITLE))
 REPORT_PAGE = Kind(
