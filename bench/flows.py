@@ -23,6 +23,7 @@ SIZES = {
     "farneback": (160, 120),
     "tvl1": (160, 120),
     "quick_tvl1": (160, 120),
+    "integer_tvl1": (160, 120),
     "lucas_kanade": (160, 120),
     "horn_schunck": (320, 180),
 }

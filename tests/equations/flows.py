@@ -85,8 +85,18 @@ def slopes(image):
     return np.array([ndimage.correlate1d(image, [-0.5, 0, 0.5], k, mode="nearest") for k in (0, 1)])
 
 
-def tvl1_level(at_full_size, when_reduced, level, first, second, flow):
-    lambda_, theta, tau = 0.25, 0.2, 0.25
+def chambolle_step(dual, rise):
+    return (dual + rise) / (1 + np.hypot(*rise))
+
+
+def octagon_step(dual, rise):
+    wanted = 15 / 16 * (dual + rise)
+    bound = ((2**0.5 + abs(wanted) - abs(wanted[::-1])) / 2).clip(2**0.5 - 1, 1)
+    return wanted.clip(-bound, bound)
+
+
+def tvl1_level(lambda_, dual_step, at_full_size, when_reduced, level, first, second, flow):
+    theta, tau = 0.2, 0.25
     warps, iterations = when_reduced if level else at_full_size
     dual = np.zeros((2, *flow.shape))
     for _ in range(warps):
@@ -99,9 +109,13 @@ def tvl1_level(at_full_size, when_reduced, level, first, second, flow):
             divergence = np.diff(dual[0], axis=1, prepend=0) + np.diff(dual[1], axis=2, prepend=0)
             flow = flow - g * step.clip(-lambda_ * theta, lambda_ * theta) + theta * divergence
             rise = np.array([np.diff(flow, axis=k, append=flow.take([-1], k)) for k in (1, 2)])
-            dual = (dual + tau / theta * rise) / (1 + tau / theta * np.hypot(*rise))
+            dual = dual_step(dual, tau / theta * rise)
         flow = ndimage.median_filter(flow, (1, 3, 3), mode="nearest")
     return flow
+
+
+def tvl1(settings, pair):
+    return coarse_to_fine(pair, 0.5, 9, 12, partial(tvl1_level, *settings))
 
 
 def horn_schunck(pair):
@@ -133,9 +147,8 @@ def lucas_kanade_level(level, first, second, flow):
 TRANSCRIPTIONS = {
     "lucas_kanade": lambda pair: coarse_to_fine(pair, 0.5, 4, 25, lucas_kanade_level),
     "farneback": lambda pair: coarse_to_fine(pair, 0.5**0.5, 5, 32, farneback_level),
-    "tvl1": lambda pair: coarse_to_fine(pair, 0.5, 9, 12, partial(tvl1_level, (2, 15), (4, 20))),
-    "quick_tvl1": lambda pair: coarse_to_fine(
-        pair, 0.5, 9, 12, partial(tvl1_level, (1, 10), (2, 10))
-    ),
+    "tvl1": partial(tvl1, (0.25, chambolle_step, (2, 15), (4, 20))),
+    "quick_tvl1": partial(tvl1, (0.25, chambolle_step, (1, 10), (2, 10))),
+    "integer_tvl1": partial(tvl1, (0.3, octagon_step, (1, 10), (2, 10))),
     "horn_schunck": horn_schunck,
 }

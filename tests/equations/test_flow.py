@@ -15,8 +15,10 @@ from gbhlfd.errors import ModelError, VideoError
 from gbhlfd.features.flow_and_saliency import optical_flow
 from gbhlfd.video import read_video
 
-METHODS = ["farneback", "tvl1", "quick_tvl1", "horn_schunck", "lucas_kanade"]
-PYRAMIDAL = METHODS[:3]
+METHODS = ["farneback", "tvl1", "quick_tvl1", "integer_tvl1", "horn_schunck", "lucas_kanade"]
+PYRAMIDAL = METHODS[:4]
+# In pixels. The other flows round far less.
+STEP = {"integer_tvl1": 1 / 512}
 sizes = st.tuples(st.integers(1, 70), st.integers(1, 70))
 seeds = st.integers(0, 2**32 - 1)
 
@@ -55,8 +57,8 @@ def real_pairs(shared):
 def test_flow_follows_its_equations(method, shape):
     pair = shifted_pair(texture(*shape), 1.3, -0.8)
     gaps = distance(optical_flow(*pair, method), TRANSCRIPTIONS[method](pair))
-    assert np.median(gaps) < 1e-3
-    assert gaps.max() < 0.02
+    assert np.median(gaps) < 1e-3 + STEP.get(method, 0)
+    assert gaps.max() < 0.02 + 10 * STEP.get(method, 0)
 
 
 def test_farneback_matches_opencv_on_real_frames(real_pairs):
@@ -142,7 +144,8 @@ def test_every_simd_level_agrees(level, tmp_path):
     command = [sys.executable, "-c", script, tmp_path / "pair.npy", tmp_path / "flows.npy"]
     subprocess.run(command, env={**os.environ, "GBHLFD_SIMD": level}, check=True)
     for method, flow in zip(METHODS, np.load(tmp_path / "flows.npy"), strict=True):
-        assert np.percentile(distance(flow, optical_flow(*pair, method)), 99) < 2e-3
+        gaps = distance(flow, optical_flow(*pair, method))
+        assert np.percentile(gaps, 99) < 2e-3 + 3 * STEP.get(method, 0)
 
 
 def test_rgb_and_any_strides_give_the_flow_of_the_luma():

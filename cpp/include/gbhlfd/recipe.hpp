@@ -16,6 +16,7 @@ enum class FlowMethod : std::uint8_t {
     farneback,
     tvl1,
     quick_tvl1,
+    integer_tvl1,
     horn_schunck,
     lucas_kanade,
     opencv_farneback,

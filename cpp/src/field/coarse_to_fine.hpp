@@ -18,7 +18,6 @@ class CoarseToFine : public FlowStream {
     void start(const Plane& frame) final;
     void advance(const Plane& frame, Plane& along_x, Plane& along_y) final;
 
-  protected:
     struct Pyramid {
         /// Each level's size over that of the one before.
         double ratio;
@@ -29,6 +28,7 @@ class CoarseToFine : public FlowStream {
         bool blur_full_size;
     };
 
+  protected:
     /// A description is a stack of `depth` layers (see simd/flow_kernels.hpp).
     CoarseToFine(Size size, Pyramid pyramid, int depth);
 

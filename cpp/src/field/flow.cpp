@@ -4,6 +4,7 @@
 
 #include "field/farneback.hpp"
 #include "field/horn_schunck.hpp"
+#include "field/integer_tvl1.hpp"
 #include "field/lucas_kanade.hpp"
 #include "field/picture.hpp"
 #include "field/tvl1.hpp"
@@ -21,6 +22,8 @@ std::unique_ptr<FlowStream> make_flow_stream(FlowMethod method, Size size) {
             return std::make_unique<TvL1>(size, TvL1::thorough);
         case FlowMethod::quick_tvl1:
             return std::make_unique<TvL1>(size, TvL1::quick);
+        case FlowMethod::integer_tvl1:
+            return std::make_unique<IntegerTvL1>(size);
         case FlowMethod::horn_schunck:
             return std::make_unique<HornSchunck>(size);
         case FlowMethod::lucas_kanade:

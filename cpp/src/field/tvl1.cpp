@@ -9,16 +9,13 @@ namespace {
 
 using Kernels = simd::TvL1Kernels;
 
-constexpr double pyramid_ratio = 0.5;
-constexpr int reductions = 9;
-constexpr int shortest_side = 12;
 /// Lambda and theta were chosen on real frames with known motion; tau is Chambolle's usual step.
 constexpr Kernels::Steps steps{0.25F, 0.2F, 0.25F};
 
 }  // namespace
 
 TvL1::TvL1(Size size, Schedule schedule)
-    : CoarseToFine(size, {pyramid_ratio, reductions, shortest_side, false}, 1),
+    : CoarseToFine(size, pyramid, 1),
       schedule_(schedule),
       warped_(size),
       residual_({size.width, Kernels::depth * size.height}),

@@ -33,6 +33,9 @@ class TvL1 final : public CoarseToFine {
     /// Further from the minimum, but its motion boundaries tell actions apart as well.
     static constexpr Schedule quick{{1, 10}, {2, 10}};
 
+    /// It halves the picture, down to 12 pixels.
+    static constexpr Pyramid pyramid{0.5, 9, 12, false};
+
     TvL1(Size size, Schedule schedule);
 
   private:

@@ -97,7 +97,7 @@ Branch with_fields(Branch branch, std::vector<Field> fields, std::vector<double>
 }
 
 Branch main_branch(int patches, std::vector<double> weights) {
-    return with_fields(moving_patches("main", FlowMethod::quick_tvl1, 120, patches),
+    return with_fields(moving_patches("main", FlowMethod::integer_tvl1, 120, patches),
                        {Field::mbh, Field::hof, Field::outline, Field::silhouette, Field::hog},
                        std::move(weights));
 }
@@ -132,10 +132,10 @@ Recipe accurate() {
     Branch main = main_branch(14000, {1.2, 0.7, 0.7, 0.7, 0.5});
     main.frame_step = 1;
     main.lengths = {4, 8, 16, 24};
-    Branch smooth = with_fields(moving_patches("smooth", FlowMethod::quick_tvl1, 120, 6400),
+    Branch smooth = with_fields(moving_patches("smooth", FlowMethod::integer_tvl1, 120, 6400),
                                 {Field::mbh}, {0.7});
     smooth.flow_scale = 0.67;
-    const Branch fine = with_fields(moving_patches("fine", FlowMethod::quick_tvl1, 168, 12000),
+    const Branch fine = with_fields(moving_patches("fine", FlowMethod::integer_tvl1, 168, 12000),
                                     {Field::mbh, Field::outline}, {0.8, 0.45});
     return ours({main, smooth, fine}, 256, 60000);
 }

@@ -89,8 +89,8 @@ constexpr auto names_of(Field /*kind*/) {
                      "silhouette");
 }
 constexpr auto names_of(FlowMethod /*kind*/) {
-    return name_list("farneback", "tvl1", "quick_tvl1", "horn_schunck", "lucas_kanade",
-                     "opencv_farneback", "opencv_dis", "given");
+    return name_list("farneback", "tvl1", "quick_tvl1", "integer_tvl1", "horn_schunck",
+                     "lucas_kanade", "opencv_farneback", "opencv_dis", "given");
 }
 constexpr auto names_of(Weighting /*kind*/) {
     return name_list("none", "saliency", "saliency_hou", "gaze", "given");

@@ -57,6 +57,25 @@ struct TvL1Kernels {
     void (*median)(PlaneView values, PlaneView scratch);
 };
 
+/// Each value of `pairs`, `residual` and `dual` holds the bits of two 16-bit integers.
+struct IntegerTvL1Kernels {
+    /// The unit normal of the constraint, the distance along it, and the longest step.
+    static constexpr int depth = 3;
+    /// The dual variables of the differences along x and along y.
+    static constexpr int dual_depth = 2;
+    /// Integer steps in a pixel, so flows reach 64 pixels.
+    static constexpr int per_pixel = 512;
+
+    /// As for floats, and writes `flow` as `pairs`.
+    void (*linearise)(PlaneView before, PlaneView after, FlowView flow, float lambda_theta,
+                      PlaneView warped, PlaneView residual, PlaneView pairs);
+    /// As for floats, with tau = 1/4.
+    void (*minimise)(PlaneView residual, float theta, int iterations, PlaneView dual,
+                     PlaneView pairs);
+    void (*median)(PlaneView pairs, PlaneView scratch);
+    void (*unpair)(PlaneView pairs, FlowView flow);
+};
+
 struct HornSchunckKernels {
     static constexpr int iterations = 10;
     /// Three layers of each row in progress, and three rows of each iteration's two components.
@@ -83,6 +102,7 @@ struct LucasKanadeKernels {
 struct FlowKernels {
     const FarnebackKernels& farneback;
     const TvL1Kernels& tvl1;
+    const IntegerTvL1Kernels& integer_tvl1;
     const HornSchunckKernels& horn_schunck;
     const LucasKanadeKernels& lucas_kanade;
 };

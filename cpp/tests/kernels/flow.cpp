@@ -77,6 +77,10 @@ struct RandomFlow {
     Plane y;
 };
 
+double divergence(const std::array<Equation, 2>& q, int x, int y) {
+    return q[0](x, y) - (x > 0 ? q[0](x - 1, y) : 0) + q[1](x, y) - (y > 0 ? q[1](x, y - 1) : 0);
+}
+
 /// The symmetric matrix xx, xy, yy, and then the right-hand side.
 using System = std::array<double, 5>;
 
@@ -309,11 +313,8 @@ TEST_CASE("TV-L1 alternates thresholding and Chambolle's step") {
                 const double reach = steps.lambda * steps.theta;
                 const double step = std::clamp(
                     error / std::pow(std::hypot(form[1](x, y), form[2](x, y)), 2), -reach, reach);
-                const auto& q = dual[component];
-                const double divergence = q[0](x, y) - (x > 0 ? q[0](x - 1, y) : 0) + q[1](x, y) -
-                                          (y > 0 ? q[1](x, y - 1) : 0);
                 return flow[component](x, y) - form[1 + component](x, y) * step +
-                       steps.theta * divergence;
+                       steps.theta * divergence(dual[component], x, y);
             });
         };
         const auto next_dual = [&](int component, int axis) {
@@ -334,6 +335,66 @@ TEST_CASE("TV-L1 alternates thresholding and Chambolle's step") {
                                    {out.x, out.y});
         check_plane(out.x, flow[0], 1e-4);
         check_plane(out.y, flow[1], 1e-4);
+    });
+}
+
+TEST_CASE("TV-L1 in integers follows its equations to a few steps") {
+    at_each_level([](const Kernels& kernels, Size size, Noise& noise) {
+        using Table = simd::IntegerTvL1Kernels;
+        constexpr int iterations = 4;
+        constexpr float lambda = 0.15F;
+        constexpr float theta = 0.3F;
+        const Plane before = random_plane(size, noise, 0, 255);
+        const Plane after = random_plane(size, noise, 0, 255);
+        RandomFlow out(size, noise);
+        out.x.row(0)[size.width / 2] = 20;
+        const Equation first = layer_of(before);
+        const Equation second = evaluated(size, [&](int x, int y) {
+            return out.warp(layer_of(after), x, y, cubic_weight).value_or(first(x, y));
+        });
+        const std::array start{evaluated(size, layer_of(out.x)), evaluated(size, layer_of(out.y))};
+        std::array flow = start;
+        const Equation zero = [](int /*x*/, int /*y*/) { return 0; };
+        std::array dual{std::array{zero, zero}, std::array{zero, zero}};
+
+        const auto next_flow = [&](int component) {
+            return evaluated(size, [&](int x, int y) {
+                const auto g = mean_slopes(first, second, x, y);
+                const double error = second(x, y) - first(x, y) +
+                                     g[0] * (flow[0](x, y) - start[0](x, y)) +
+                                     g[1] * (flow[1](x, y) - start[1](x, y));
+                const double reach = lambda * theta;
+                const double step =
+                    std::clamp(error / (g[0] * g[0] + g[1] * g[1] + 1e-6), -reach, reach);
+                return flow[component](x, y) - g[component] * step +
+                       theta * divergence(dual[component], x, y);
+            });
+        };
+        const auto next_dual = [&](int component, int axis) {
+            return evaluated(size, [&](int x, int y) {
+                const Equation& d = flow[component];
+                const Vector q{dual[component][0](x, y) + (d(x + 1, y) - d(x, y)) / (4 * theta),
+                               dual[component][1](x, y) + (d(x, y + 1) - d(x, y)) / (4 * theta)};
+                constexpr double damping = 15.0 / 16;
+                const double lead = damping * (std::abs(q[axis]) - std::abs(q[1 - axis]));
+                const double bound = std::clamp((std::sqrt(2) + lead) / 2, std::sqrt(2) - 1, 1.0);
+                return std::clamp(damping * q[axis], -bound, bound);
+            });
+        };
+        for (int iteration = 0; iteration < iterations; ++iteration) {
+            flow = {next_flow(0), next_flow(1)};
+            dual = {{{next_dual(0, 0), next_dual(0, 1)}, {next_dual(1, 0), next_dual(1, 1)}}};
+        }
+        const Table& integers = kernels.flow.integer_tvl1;
+        const Plane residual({size.width, Table::depth * size.height});
+        const Plane pairs(size);
+        integers.linearise(before, after, {out.x, out.y}, lambda * theta, Plane(size), residual,
+                           pairs);
+        integers.minimise(residual, theta, iterations,
+                          Plane({size.width, Table::dual_depth * size.height}), pairs);
+        integers.unpair(pairs, {out.x, out.y});
+        check_plane(out.x, flow[0], 5.0 / Table::per_pixel);
+        check_plane(out.y, flow[1], 5.0 / Table::per_pixel);
     });
 }
 

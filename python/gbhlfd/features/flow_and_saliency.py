@@ -11,7 +11,7 @@ from gbhlfd import _core
 from gbhlfd.errors import ModelError, VideoError
 from gbhlfd.video.frame import check_size
 
-FLOW_METHODS = ("farneback", "tvl1", "quick_tvl1", "horn_schunck", "lucas_kanade")
+FLOW_METHODS = ("farneback", "tvl1", "quick_tvl1", "integer_tvl1", "horn_schunck", "lucas_kanade")
 SALIENCY_ORDERS = ("paper", "hou")
 
 
@@ -24,7 +24,7 @@ def optical_flow(
     ----------
     a, b : uint8 arrays of shape (H, W) or (H, W, 3)
         Grey or RGB frames of one size. The flow is that of their luma.
-    method : {"farneback", "tvl1", "quick_tvl1", "horn_schunck", "lucas_kanade"}
+    method : {"farneback", "tvl1", "quick_tvl1", "integer_tvl1", "horn_schunck", "lucas_kanade"}
         Hyphens may stand for the underscores. Horn-Schunck follows about a pixel. The others work
         from coarse to fine, and follow large motion.
 

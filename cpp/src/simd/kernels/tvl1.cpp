@@ -2,6 +2,7 @@
 #include "simd/kernels/batch.hpp"
 #include "simd/kernels/constancy.hpp"
 #include "simd/kernels/flush.hpp"
+#include "simd/kernels/tvl1_steps.hpp"
 
 // The equations are in field/tvl1.hpp.
 namespace gbhlfd::simd::GBHLFD_LEVEL {
@@ -17,11 +18,7 @@ enum Dual { u_x, u_y, v_x, v_y };
 
 void linearise(PlaneView before, PlaneView after, FlowView flow, PlaneView warped,
                PlaneView residual) {
-    warped.height = before.height;
-    for (int y = 0; y < after.height; ++y) {
-        replicate_ends(row(after, y), after.width);
-    }
-    warp_frame<Cubic>(before, after, flow, warped);
+    warped = warped_by_cubic(before, after, flow, warped);
     for (int y = 0; y < before.height; ++y) {
         const Layers out = layers<depth>(residual, y);
         for (int x = 0; x < before.width; x += lanes) {
@@ -96,73 +93,16 @@ XSIMD_INLINE void update_dual(FlowView flow, TvL1Kernels::Steps steps, PlaneView
     }
 }
 
-// Each iteration follows two rows behind the last, so a few run in one pass over memory while
-// their rows stay in the first-level cache.
 void minimise(PlaneView residual, TvL1Kernels::Steps steps, int iterations, PlaneView dual,
               FlowView flow) {
-    constexpr int lag = 2;
-    constexpr int per_pass = 3;
-    const int height = flow.x.height;
-    for (int done = 0; done < iterations; done += per_pass) {
-        const int span = lag * smaller(per_pass, iterations - done);
-        for (int front = 0; front < height + span; ++front) {
-            for (int y = front; y > front - span && y >= 0; y -= lag) {
-                if (y < height) {
-                    update_flow(residual, dual, steps.lambda * steps.theta, flow, y);
-                }
-                if (y > 0 && y <= height) {
-                    update_dual(flow, steps, dual, y - 1);
-                }
-            }
-        }
-    }
-}
-
-XSIMD_INLINE Floats middle(Floats first, Floats second, Floats third) {
-    return xsimd::max(xsimd::min(first, second), xsimd::min(xsimd::max(first, second), third));
-}
-XSIMD_INLINE Floats lowest(Floats first, Floats second, Floats third) {
-    return xsimd::min(xsimd::min(first, second), third);
-}
-XSIMD_INLINE Floats highest(Floats first, Floats second, Floats third) {
-    return xsimd::max(xsimd::max(first, second), third);
-}
-
-// With each column sorted, the median of nine is the middle one of the highest low, the middle
-// middle and the lowest high.
-void median(PlaneView values, PlaneView scratch) {
-    float* lows = row(scratch, 0);
-    float* middles = row(scratch, 1);
-    float* highs = row(scratch, 2);
-    float* unfiltered = row(scratch, 3);
-    for (int y = 0; y < values.height; ++y) {
-        const float* above = y > 0 ? unfiltered : row(values, 0);
-        const float* below = clamped_row(values, y + 1);
-        float* here = row(values, y);
-        for (int x = 0; x < values.width; x += lanes) {
-            const Floats top = load(above + x);
-            const Floats centre = load(here + x);
-            const Floats bottom = load(below + x);
-            store(lows + x, lowest(top, centre, bottom));
-            store(middles + x, middle(top, centre, bottom));
-            store(highs + x, highest(top, centre, bottom));
-            store(unfiltered + x, centre);
-        }
-        replicate_ends(lows, values.width);
-        replicate_ends(middles, values.width);
-        replicate_ends(highs, values.width);
-        for (int x = 0; x < values.width; x += lanes) {
-            const Floats low = highest(load(lows + x - 1), load(lows + x), load(lows + x + 1));
-            const Floats centre =
-                middle(load(middles + x - 1), load(middles + x), load(middles + x + 1));
-            const Floats high = lowest(load(highs + x - 1), load(highs + x), load(highs + x + 1));
-            store(here + x, middle(low, centre, high));
-        }
-    }
+    alternate(
+        flow.x.height, iterations,
+        [&](int y) { update_flow(residual, dual, steps.lambda * steps.theta, flow, y); },
+        [&](int y) { update_dual(flow, steps, dual, y); });
 }
 
 }  // namespace
 
-extern const TvL1Kernels tvl1_kernels{linearise, minimise, median};
+extern const TvL1Kernels tvl1_kernels{linearise, minimise, median<Floats>};
 
 }  // namespace gbhlfd::simd::GBHLFD_LEVEL
