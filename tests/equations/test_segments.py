@@ -97,9 +97,16 @@ def test_rules_past_their_limits_are_refused(bad):
 
 @pytest.mark.parametrize(("seconds", "smoothing"), [(0.24, 0), (2.4, 3), (16, 20), (3600, 75)])
 def test_smoothing_is_a_quarter_of_a_bout_up_to_a_limit(seconds, smoothing):
-    rules = time_scale(np.full(5, seconds), 0.2)
+    rules = time_scale(np.full(5, seconds), 0.2, has_background=True)
     assert rules["smoothing"] == smoothing
     assert rules["least_blocks"] * 0.2 < seconds
+
+
+def test_time_scales_are_longer_without_background_but_keep_the_shortest_bout():
+    even = time_scale(np.full(5, 16), 0.2, has_background=False)
+    assert (even["smoothing"], even["least_blocks"]) == (30, 36)
+    uneven = time_scale(np.array([2, 16, 16, 16, 16]), 0.2, has_background=False)
+    assert uneven["least_blocks"] == 7
 
 
 def test_an_order_is_learnt_only_where_there_is_one():

@@ -68,6 +68,15 @@ def test_learning_from_intervals():
     assert are_the_events(model.detect(DAY))
 
 
+def test_recordings_may_have_groups():
+    videos, intervals = [sway.recording(seed) for seed in (1, 2, 3)], [sway.EVENTS] * 3
+    model = ActionClassifier(sway.RECIPE).fit_intervals(videos, intervals, groups=[7, 7, 8])
+    assert model.model_.training_data().groups == 2
+    assert are_the_events(model.detect(DAY))
+    with pytest.raises(DatasetError, match="3 videos but 2 groups"):
+        model.fit_intervals(videos, intervals, groups=[7, 8])
+
+
 @pytest.mark.parametrize(
     ("intervals", "cause"),
     [

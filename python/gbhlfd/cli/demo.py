@@ -53,7 +53,7 @@ def demo(
     )
     synthetic.write_clips(clips / "train", _TRAINING_CLIPS, seed=0)
     synthetic.write_clips(clips / "test", _TEST_CLIPS, seed=1)
-    truth = synthetic.write_recording(day, seed=2, seconds=45)
+    truth = synthetic.write_recording(day, seed=5, seconds=45)
     synthetic.write_recording(evening, seed=3, seconds=_EVENING_SECONDS)
     dataset = read_datasets(clips)[0]
     with options.running(jobs) as running:

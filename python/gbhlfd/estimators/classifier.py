@@ -109,15 +109,20 @@ class ActionClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         intervals: Iterable[Iterable[Any]],
         *,
         partly_labelled: bool = False,
+        groups: Iterable[Any] | None = None,
     ) -> Self:
         """Learns from long videos, each with a list of ``(start, end, label)`` in seconds.
 
         Time between intervals is background, unless the videos are only ``partly_labelled``.
+        ``groups`` names each video's animal or room, so that thresholds suit a new one.
         """
         clips, lists = as_clips(videos), column_values(intervals, "lists of intervals")
         if len(clips) != len(lists):
             raise DatasetError(f"there are {len(clips)} videos but {len(lists)} lists of intervals")
-        recordings = [Recording.checked(*pair) for pair in zip(clips, lists, strict=True)]
+        names = [None] * len(clips) if groups is None else column_values(groups, "groups")
+        if len(clips) != len(names):
+            raise DatasetError(f"there are {len(clips)} videos but {len(names)} groups")
+        recordings = [Recording.checked(*row) for row in zip(clips, lists, names, strict=True)]
         recipe, jobs = seeded_recipe(self.preset, self.random_state), Jobs(self.n_jobs)
         model, skipped = train_from_intervals(
             recordings,

@@ -49,7 +49,7 @@ class Recording:
     region: str | None = None
 
     @classmethod
-    def checked(cls, clip: Clip, intervals: Iterable[Any]) -> Recording:
+    def checked(cls, clip: Clip, intervals: Iterable[Any], group: object = None) -> Recording:
         """From (start, end, label) triples, or objects with those attributes."""
         behaviours: list[Interval] = []
         background: list[Interval] = []
@@ -66,7 +66,8 @@ class Recording:
                     f"{clip.name}: the interval {given!r} must have 0 <= start < end"
                 )
             (background if is_background(label) else behaviours).append(interval)
-        return cls(clip, tuple(behaviours), tuple(background))
+        name = None if group is None else str(group)
+        return cls(clip, tuple(behaviours), tuple(background), group=name)
 
     def stretches(self, start: float, end: float, *, partly_labelled: bool) -> list[Stretch]:
         """The time from ``start`` to ``end`` of which the labels are known, in order.

@@ -78,8 +78,9 @@ class TrainingSet:
             classifier, share = with_appearance(classifier, examples, self.looks[rows])
         window = WindowShape.for_actions(float(np.median(frames)), recipe.frame_rate)
         block_seconds = window.block_frames / recipe.frame_rate
+        seconds = frames / recipe.frame_rate
         rules = [
-            time_scale(frames[own] / recipe.frame_rate, block_seconds, MOST_SMOOTHING_FOR_CLIPS)
+            time_scale(seconds[own], block_seconds, MOST_SMOOTHING_FOR_CLIPS, has_background=False)
             for own in targets.T
         ]
         has_network = self.appearance is not None
@@ -98,7 +99,7 @@ class TrainingSet:
             familiar_from=CLIPS_LIMIT,
             data=TrainingData(
                 targets.sum(axis=0).tolist(),
-                (frames @ targets / recipe.frame_rate).tolist(),
+                (seconds @ targets).tolist(),
                 0,
                 len(set(self.groups[rows]) - {""}),
             ),

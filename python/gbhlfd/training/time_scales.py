@@ -5,6 +5,9 @@ With L the lower quartile of a class's bouts, in blocks:
     smoothing = L / 4,    least bout = 0.3 L,    gap that is bridged = 0.1 L
     persistence = log(smoothing / 5), if that is positive
 
+Without background to learn from, most errors are of one class for another. They last longer than
+noise does, so L counts 1.5 times.
+
 A class that nearly always begins after some others is unlikely after the rest. Of its N bouts, n_d
 began after d, where a share p_d of all bouts began. So it follows d with the probability
 (n_d + a p_d) / (N + a), and after a class that it never followed it gains log(a / (N + a)).
@@ -28,6 +31,7 @@ from gbhlfd.learning.arrays import Floats
 _MOST_SMOOTHING = 75
 # Trimmed clips say little of how long bouts last.
 MOST_SMOOTHING_FOR_CLIPS = 3
+_WITHOUT_BACKGROUND = 1.5
 # A clear window has log-odds of 4, which must always be able to end a state.
 _MOST_PERSISTENCE = 3.0
 _HOLDING = 2.0
@@ -43,11 +47,15 @@ Run = tuple[float, float, Sequence[tuple[float, float, int]]]
 
 
 def time_scale(
-    seconds: Floats, block_seconds: float, most_smoothing: int = _MOST_SMOOTHING
+    seconds: Floats,
+    block_seconds: float,
+    most_smoothing: int = _MOST_SMOOTHING,
+    *,
+    has_background: bool,
 ) -> dict[str, Any]:
     """The rules for a class with bouts of these lengths."""
     blocks = np.asarray(seconds) / block_seconds
-    usual = float(np.percentile(blocks, 25))
+    usual = float(np.percentile(blocks, 25)) * (1 if has_background else _WITHOUT_BACKGROUND)
     smoothing = round(min(usual / 4, most_smoothing))
     return {
         "smoothing": smoothing,

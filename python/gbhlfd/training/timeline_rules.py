@@ -103,7 +103,8 @@ def learn_detection(
     """``runs`` gives them anew each time, so that they need not all be in memory."""
     timed: list[Run] = [(r.blocks["start"][0], r.blocks["end"][-1], r.bouts) for r in runs()]
     bouts = _by_class((bout for *_, own in timed for bout in own), classes)
-    rules = [time_scale(np.diff(b).ravel() if len(b) else np.ones(1), block_seconds) for b in bouts]
+    lengths = [np.diff(own).ravel() if len(own) else np.ones(1) for own in bouts]
+    rules = [time_scale(own, block_seconds, has_background=not is_always_on) for own in lengths]
     if not overlapping:
         rules = [r | {"after": a} for r, a in zip(rules, gains_after(timed, classes), strict=True)]
     counts = np.array([len(own) for own in bouts])
