@@ -31,7 +31,7 @@ endfunction()
 
 if(GBHLFD_PYTHON)
   # A Python build takes both from its build requirements, so it needs PyPI and nothing else.
-  find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+  find_package(Python 3.15 REQUIRED COMPONENTS Interpreter Development.Module)
   find_package(pybind11 CONFIG REQUIRED)
   gbhlfd_find_in_python(pythran . GBHLFD_XSIMD_INCLUDE_DIR)
   gbhlfd_find_in_python(nlohmann_json include GBHLFD_JSON_INCLUDE_DIR)

@@ -85,7 +85,7 @@ def test_segments_arrive_within_the_stated_delay(model, recordings):
 def test_smoothing_is_a_triangle_over_the_raw_scores(model, recordings):
     windows = model.timeline(recordings[0][0]).windows
     np.testing.assert_allclose(windows.start[1:], windows.end[:-1])
-    weights = np.maximum(3 - np.abs(np.subtract.outer(*2 * [np.arange(len(windows.raw))])), 0)
+    weights = np.maximum(4 - np.abs(np.subtract.outer(*2 * [np.arange(len(windows.raw))])), 0)
     expected = weights @ windows.raw / weights.sum(axis=1, keepdims=True)
     np.testing.assert_allclose(windows.smoothed, expected, atol=1e-5)
 

@@ -64,7 +64,7 @@ def test_figures_agree_with_scikit_learn(seed, rows, classes):
     results = results_of(rng.integers(classes, size=rows), rng.dirichlet([1] * classes, rows))
     pair, labels = (results.truth, results.predicted), range(classes)
     precision, recall, _, counts = metrics.precision_recall_fscore_support(
-        *pair, labels=labels, zero_division=np.nan
+        *pair, labels=labels, average=None, zero_division=np.nan
     )
     figures = [results.precision, results.recall, results.counts]
     np.testing.assert_allclose(figures, [precision, recall, counts])

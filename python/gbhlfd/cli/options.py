@@ -192,8 +192,14 @@ LABEL_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".eaf", ".boris")
 
 @contextmanager
 def running(count: int, cluster: str | None = None) -> Iterator[Jobs]:
+    import multiprocessing
+
     from gbhlfd.runtime.jobs import Jobs
 
+    # Nothing forks. But any other method names a thread pool's semaphores, and starts a process
+    # that complains of them after an interrupt.
+    if "fork" in multiprocessing.get_all_start_methods():
+        multiprocessing.set_start_method("fork", force=True)
     with ExitStack() as stack:
         if cluster is not None:
             from gbhlfd.runtime.cluster import on_cluster

@@ -110,7 +110,7 @@ def _worth_a_look(
     owners = np.repeat(np.arange(len(results)), list(map(len, peaks)))
     heights = np.concatenate([s.log_odds[p, column] for s, p in zip(results, peaks, strict=True)])
     blocks = np.concatenate(peaks)
-    sure = np.quantile(np.append(heights[heights > 0], 0), _LIKELY_QUANTILE)
+    sure = np.quantile(np.concatenate([heights[heights > 0], [0]]), _LIKELY_QUANTILE)
     doubtful, likely = (iter(np.argsort(abs(heights - aim))) for aim in (0, sure))
     own, others = behaviour.bouts, behaviour.other_bouts
     for _ in heights:

@@ -41,8 +41,6 @@ _SUFFIX = ".gbhlfd-cache"
 # Pruning lists the whole folder, so during a job it waits until this share of the cap is new.
 _PRUNING_SHARE = 1 / 16
 _CHECKSUM_BYTES = 4
-# NumPy parses headers with ast, which in Python 3.11 can fail if two threads are in it at once.
-_READING_HEADERS = threading.Lock()
 _NOTES = "notes about the video"
 # Like a playlist, concat and DASH files keep their video in other files.
 _LIST_STARTS = (b"ffconcat", b"<")
@@ -167,8 +165,7 @@ def _load(path: Path) -> Arrays | None:
         contents = path.read_bytes()
         archive, checksum = contents[:-_CHECKSUM_BYTES], contents[-_CHECKSUM_BYTES:]
         if archive and checksum == _checksum(archive):
-            with _READING_HEADERS:
-                return dict(np.load(BytesIO(archive)))
+            return dict(np.load(BytesIO(archive)))
     return None
 
 
