@@ -61,4 +61,4 @@ def overlap(found, event):
 
 def are_the_events(found, events=EVENTS):
     same_labels = [each[2] for each in found] == [event[2] for event in events]
-    return same_labels and min(map(overlap, found, events)) >= 0.5
+    return same_labels and min(map(overlap, found, events, strict=True)) >= 0.5

@@ -1,25 +1,21 @@
 """Video action recognition at thousands of frames per second on one CPU core."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
-
 from gbhlfd.errors import DatasetError, GbhlfdError, GbhlfdWarning, ModelError, VideoError
-
-if TYPE_CHECKING:
-    from gbhlfd.estimators.aggregators import FisherVector, Vlad
-    from gbhlfd.estimators.classifier import ActionClassifier, load
-    from gbhlfd.estimators.encoder import VideoEncoder
-    from gbhlfd.estimators.network import NetworkClassifier
-    from gbhlfd.features.descriptors import Description, describe
-    from gbhlfd.features.flow_and_saliency import gaze_region, optical_flow, saliency
-    from gbhlfd.features.integral_video import IntegralVideo
-    from gbhlfd.inference.stream import Stream
-    from gbhlfd.labels import read_datasets
-    from gbhlfd.project.project import Project
-    from gbhlfd.recipe import Recipe
-    from gbhlfd.timeline import Segment, Timeline
-    from gbhlfd.video import read_video
-    from gbhlfd.video.clip import Clip
+lazy from gbhlfd._core import version as _version
+lazy from gbhlfd.estimators.aggregators import FisherVector, Vlad
+lazy from gbhlfd.estimators.classifier import ActionClassifier, load
+lazy from gbhlfd.estimators.encoder import VideoEncoder
+lazy from gbhlfd.estimators.network import NetworkClassifier
+lazy from gbhlfd.features.descriptors import Description, describe
+lazy from gbhlfd.features.flow_and_saliency import gaze_region, optical_flow, saliency
+lazy from gbhlfd.features.integral_video import IntegralVideo
+lazy from gbhlfd.inference.stream import Stream
+lazy from gbhlfd.labels import read_datasets
+lazy from gbhlfd.project.project import Project
+lazy from gbhlfd.recipe import Recipe
+lazy from gbhlfd.timeline import Segment, Timeline
+lazy from gbhlfd.video import read_video
+lazy from gbhlfd.video.clip import Clip
 
 __all__ = [
     "ActionClassifier",
@@ -49,32 +45,10 @@ __all__ = [
     "saliency",
 ]
 
-# Each is imported on first use: scikit-learn alone takes longer to import than a prediction.
-_MODULES = {
-    "video.clip": ["Clip"],
-    "features.descriptors": ["Description", "describe"],
-    "inference.stream": ["Stream"],
-    "estimators.aggregators": ["FisherVector", "Vlad"],
-    "estimators.classifier": ["ActionClassifier", "load"],
-    "estimators.encoder": ["VideoEncoder"],
-    "estimators.network": ["NetworkClassifier"],
-    "features.integral_video": ["IntegralVideo"],
-    "labels": ["read_datasets"],
-    "features.flow_and_saliency": ["gaze_region", "optical_flow", "saliency"],
-    "project.project": ["Project"],
-    "recipe": ["Recipe"],
-    "timeline": ["Segment", "Timeline"],
-    "video": ["read_video"],
-}
 
-
-def __getattr__(name: str) -> Any:
+def __getattr__(name: str) -> str:
     if name == "__version__":
-        return import_module("gbhlfd._core").version()
-    for module, names in _MODULES.items():
-        if name in names:
-            globals()[name] = getattr(import_module(f"gbhlfd.{module}"), name)
-            return globals()[name]
+        return _version()
     raise AttributeError(f"module 'gbhlfd' has no attribute {name!r}")
 
 

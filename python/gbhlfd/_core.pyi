@@ -1,18 +1,17 @@
 import os
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, Generic, TypeAlias, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-_Bytes: TypeAlias = NDArray[np.uint8]
-_Floats: TypeAlias = NDArray[np.float32]
-_Appearance: TypeAlias = Callable[[float, int], ArrayLike] | None
-_Flow: TypeAlias = Callable[[_Bytes, _Bytes], ArrayLike] | None
-_Tensors: TypeAlias = Mapping[str, ArrayLike]
-_Block: TypeAlias = tuple[Any, ...]
-_Listener: TypeAlias = Callable[[_Block, _Floats], object]
-_Pushed_co = TypeVar("_Pushed_co", covariant=True)
+type _Bytes = NDArray[np.uint8]
+type _Floats = NDArray[np.float32]
+type _Appearance = Callable[[float, int], ArrayLike] | None
+type _Flow = Callable[[_Bytes, _Bytes], ArrayLike] | None
+type _Tensors = Mapping[str, ArrayLike]
+type _Block = tuple[Any, ...]
+type _Listener = Callable[[_Block, _Floats], object]
 
 DEFAULT_FRAME_RATE: float
 MOST_PIXELS: int
@@ -46,7 +45,7 @@ class FrameLayout:
     ) -> None: ...
     def upright_size(self) -> tuple[int, int]: ...
 
-class _TakesFrames(Generic[_Pushed_co]):
+class _TakesFrames[Pushed]:
     def push(
         self,
         layout: FrameLayout,
@@ -57,7 +56,7 @@ class _TakesFrames(Generic[_Pushed_co]):
         gaze: tuple[float, float] | None,
         weights: ArrayLike | None,
         /,
-    ) -> _Pushed_co: ...
+    ) -> Pushed: ...
 
 class Channel:
     name: str

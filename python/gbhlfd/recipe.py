@@ -1,18 +1,15 @@
 """Recipes: the settings that say how frames become a vector."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Callable, Iterable
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy import numpy as np
+lazy from numpy.typing import ArrayLike, NDArray
 
 from gbhlfd import _core
 from gbhlfd.errors import ModelError
-
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import ArrayLike, NDArray
 
 FlowFunction = Callable[["NDArray[np.uint8]", "NDArray[np.uint8]"], "ArrayLike"]
 

@@ -104,7 +104,7 @@ def test_both_backends_encode_alike(kind, options):
         return
     theirs = encoder.transform(sets)
     ours = encoder.set_params(backend="native").transform(sets)
-    assert max(map(relative_distance, ours, theirs)) < 0.01
+    assert max(map(relative_distance, ours, theirs, strict=True)) < 0.01
 
 
 @pytest.mark.parametrize("backend", ["native", "vlfeat"])

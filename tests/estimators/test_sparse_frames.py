@@ -47,7 +47,7 @@ def test_under_two_frames_a_second_are_still_classified(sway_model):
 def test_a_stream_says_at_once_that_its_camera_has_slowed_down(sway_model):
     stream, times = sway_model.stream(), np.r_[np.arange(50) / 25, 2 + np.arange(30) / 1.7]
     with pytest.warns(GbhlfdWarning, match=r"1.7 frames per second .* from 2.0 s on") as warned:
-        list(map(stream.push, DAY, times))
+        list(map(stream.push, DAY, times, strict=False))
     assert len(warned) == 1
 
 

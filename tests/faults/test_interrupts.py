@@ -56,7 +56,9 @@ def test_a_command_stops_quickly_and_quietly(workspace, long_clips, arguments, s
             assert process.wait(QUICKLY) == 130
         finally:
             process.kill()
-        assert [line for line in process.stderr if line.strip() and not line.endswith("...\n")] == []
+        assert [
+            line for line in process.stderr if line.strip() and not line.endswith("...\n")
+        ] == []
     assert set(workspace.iterdir()) == before
 
 

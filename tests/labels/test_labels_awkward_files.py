@@ -33,7 +33,7 @@ def test_frame_numbers_are_timed_as_the_decoder_times_them(shared):
             warnings.simplefilter("error")
             try:
                 times = [frame.time for frame in raw_frames(path)]
-            except (VideoError, GbhlfdWarning):
+            except VideoError, GbhlfdWarning:
                 continue
         assert frame_edges(path)[:-1] == pytest.approx(times), path.name
         compared += 1

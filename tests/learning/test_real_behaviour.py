@@ -101,7 +101,7 @@ def test_a_vector_unlike_its_class_is_doubted(sway_model, likeness):
 
 def test_a_model_of_clips_takes_a_rival_from_a_score():
     labels = ["wave", "walk", "jump"] * 3
-    model = ActionClassifier(sway.RECIPE).fit(map(draw_clip, labels, range(9)), labels)
+    model = ActionClassifier(sway.RECIPE).fit(map(draw_clip, labels, range(9), strict=True), labels)
     core, block = model.model_.core, stages.Block(0, 0.2, 0, 4, True, True)
     tensors = core.tensors()
     vector = tensors["prototypes.moving"].sum(axis=0)

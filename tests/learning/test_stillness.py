@@ -63,7 +63,7 @@ def test_real_postures_of_other_people(shared):
 
     samples = gbhlfd.read_datasets(shared / "data" / "weizmann.csv")[0].samples
     poses = [pose for s in samples if s.label == "bend" for pose in held(clip(s.path))]
-    noisy = list(map(with_noise, poses, range(len(poses))))
+    noisy = list(map(with_noise, poses, range(len(poses)), strict=True))
     walks = [clip(s.path)[:30] for s in samples if s.label == "walk"][:5]
     model = ActionClassifier().fit(noisy[:10] + walks, ["upright", "bent"] * 5 + ["walk"] * 5)
     assert model.predict(noisy[10:14] + poses[10:14]).tolist() == ["upright", "bent"] * 4

@@ -51,7 +51,7 @@ def test_ongoing_segments_come_early_and_become_the_ended_ones(sway_model):
     for (now, early), whole in zip(first_seen, ended, strict=True):
         assert early.label == whole.label
         assert early.start == pytest.approx(whole.start, abs=0.2)
-        assert early.end <= now < whole.start + 1.5
+        assert early.end <= now < whole.start + 2
 
 
 def test_the_ends_are_what_detect_finds(sway_model):

@@ -1,18 +1,21 @@
 """`gbhlfd bench`."""
 
-from __future__ import annotations
-
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
+lazy import tempfile
 
 from typer import Argument, Option
 
 from gbhlfd.cli import options
 from gbhlfd.cli.terminal import print_json, print_line, print_table, say
-
-if TYPE_CHECKING:
-    from gbhlfd.inference.model import Model
-    from gbhlfd.recipe import Recipe
+lazy from gbhlfd import _core, synthetic
+lazy from gbhlfd.evaluation.speed import measure
+lazy from gbhlfd.inference.model import Model
+lazy from gbhlfd.output.video_writer import write_video
+lazy from gbhlfd.recipe import Recipe
+lazy from gbhlfd.runtime.jobs import Jobs
+lazy from gbhlfd.training.from_clips import training_set
+lazy from gbhlfd.video.clip import Clip
 
 
 def bench(
@@ -36,12 +39,6 @@ def bench(
     as_json: options.AsJson = False,
 ) -> None:
     """Time each stage from file to label, on one core."""
-    import tempfile
-
-    from gbhlfd import _core
-    from gbhlfd.evaluation.speed import measure
-    from gbhlfd.inference.model import Model
-
     with tempfile.TemporaryDirectory() as folder:
         paths = (
             list(map(Path, options.videos_in(videos))) if videos else _synthetic_clips(Path(folder))
@@ -83,9 +80,6 @@ def bench(
 
 
 def _synthetic_clips(folder: Path) -> list[Path]:
-    from gbhlfd import synthetic
-    from gbhlfd.output.video_writer import write_video
-
     say("Timing synthetic 320x240 H.264 clips; name your own videos for figures that apply to them")
     paths = []
     for seed, action in enumerate(synthetic.ACTIONS):
@@ -97,10 +91,6 @@ def _synthetic_clips(folder: Path) -> list[Path]:
 
 def _stand_in(recipe: Recipe, paths: list[Path]) -> Model:
     """A model of these videos with made-up labels, which costs what a real one does."""
-    from gbhlfd.runtime.jobs import Jobs
-    from gbhlfd.training.from_clips import training_set
-    from gbhlfd.video.clip import Clip
-
     clips = [Clip(path) for path in paths[:20] * (2 if len(paths) == 1 else 1)]
     with training_set(clips, list(range(len(clips))), recipe, Jobs(-1)) as encoded:
         return encoded.fit(Jobs(-1))

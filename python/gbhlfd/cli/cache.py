@@ -6,12 +6,11 @@ from typer import Option
 
 from gbhlfd.cli.terminal import print_line
 from gbhlfd.errors import GbhlfdError
+lazy from gbhlfd.runtime.cache import Cache
 
 
 def cache(clear: Annotated[bool, Option("--clear", help="Delete every entry.")] = False) -> None:
     """Show or clear the cache that lets training and evaluation resume."""
-    from gbhlfd.runtime.cache import Cache
-
     stored = Cache()
     if clear:
         stored.prune(keep_bytes=0)

@@ -2,12 +2,26 @@
 
 from pathlib import Path
 from typing import Annotated
+lazy import shlex
+lazy import tempfile
 
 from typer import Argument
 
 from gbhlfd.cli import options
 from gbhlfd.cli.terminal import print_line, say
 from gbhlfd.errors import GbhlfdError
+lazy from gbhlfd import synthetic
+lazy from gbhlfd.cli.detect import print_segments
+lazy from gbhlfd.cli.evaluate import print_results
+lazy from gbhlfd.evaluation import protocols
+lazy from gbhlfd.evaluation.clips import evaluate_model
+lazy from gbhlfd.inference.detection import detect
+lazy from gbhlfd.labels import read_datasets
+lazy from gbhlfd.learning.codebooks import Codebooks
+lazy from gbhlfd.output.timeline_files import write_timeline
+lazy from gbhlfd.project.adding import add_videos, create
+lazy from gbhlfd.training.from_samples import Trainer
+lazy from gbhlfd.video.clip import Clip, ClipOptions
 
 _TRAINING_CLIPS = 12
 _TEST_CLIPS = 5
@@ -25,22 +39,6 @@ def demo(
     jobs: options.JobCount = -1,
 ) -> None:
     """Draw synthetic clips, then train, evaluate and detect, and leave a project to label."""
-    import shlex
-    import tempfile
-
-    from gbhlfd import synthetic
-    from gbhlfd.cli.detect import print_segments
-    from gbhlfd.cli.evaluate import print_results
-    from gbhlfd.evaluation import protocols
-    from gbhlfd.evaluation.clips import evaluate_model
-    from gbhlfd.inference.detection import detect
-    from gbhlfd.labels import read_datasets
-    from gbhlfd.learning.codebooks import Codebooks
-    from gbhlfd.output.timeline_files import write_timeline
-    from gbhlfd.project.adding import add_videos, create
-    from gbhlfd.training.from_samples import Trainer
-    from gbhlfd.video.clip import Clip, ClipOptions
-
     recipe = options.recipe_from(preset, None, None)
     # Without DIR the folder is temporary, but it stays, so that the page can be opened.
     folder = folder or Path(tempfile.mkdtemp(prefix="gbhlfd-demo-"))

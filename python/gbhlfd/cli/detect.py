@@ -1,20 +1,24 @@
 """`gbhlfd detect`."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Exit, Option
 
 from gbhlfd.cli import options, tuning_options, view_options
 from gbhlfd.cli.terminal import print_json, print_line, print_table, say
 from gbhlfd.errors import GbhlfdError, VideoError
-
-if TYPE_CHECKING:
-    from gbhlfd.output.searched import SearchedVideo
-    from gbhlfd.timeline import Timeline
+lazy from gbhlfd.cli.detect_outputs import Outputs, wanted_files
+lazy from gbhlfd.cli.live_detection import watch
+lazy from gbhlfd.inference.detection import detect_regions
+lazy from gbhlfd.inference.model import Model
+lazy from gbhlfd.live import is_live
+lazy from gbhlfd.output.searched import SearchedVideo
+lazy from gbhlfd.output.tables import event_records
+lazy from gbhlfd.output.video_names import distinct_names
+lazy from gbhlfd.timeline import Timeline
+lazy from gbhlfd.video import has_times
 
 
 def detect(
@@ -59,14 +63,6 @@ def detect(
     cluster: options.Cluster = None,
 ) -> None:
     """Find what happens when in a long video or a live stream."""
-    from gbhlfd.cli.detect_outputs import Outputs, wanted_files
-    from gbhlfd.inference.detection import detect_regions
-    from gbhlfd.inference.model import Model
-    from gbhlfd.live import is_live
-    from gbhlfd.output.searched import SearchedVideo
-    from gbhlfd.output.video_names import distinct_names
-    from gbhlfd.video import has_times
-
     threshold, tune = tuning_options.tuning_from(thresholds, least_bouts, bridge_gaps)
     model = tune(Model.load_to_run(model_path, appearance=appearance))
     view = view_options.view_from(crop, region, ignore, whole_picture)
@@ -79,8 +75,6 @@ def detect(
     outputs = Outputs(wanted_files(output or [], scores, per_frame, live=live), names)
     outputs.check([model_path, *map(Path, sources), *filter(None, [gaze])], model.class_names)
     if live:
-        from gbhlfd.cli.live_detection import watch
-
         if fps or gaze or cluster:
             raise GbhlfdError("--fps, --gaze and --cluster are not for live sources")
         watch(model, sources[0], clip_options, threshold, outputs)
@@ -120,8 +114,6 @@ def print_segments(timeline: Timeline) -> None:
 
 
 def _print(videos: list[SearchedVideo], as_json: bool, *, with_names: bool) -> None:
-    from gbhlfd.output.tables import event_records
-
     if as_json:
         print_json(list(event_records(videos)))
         return

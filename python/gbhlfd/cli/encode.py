@@ -1,18 +1,27 @@
 """`gbhlfd encode`."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
 from gbhlfd.cli import options, view_options
 from gbhlfd.cli.terminal import print_line
-
-if TYPE_CHECKING:
-    from gbhlfd.labels import Dataset
+lazy from gbhlfd.features.window_vectors import WindowShape
+lazy from gbhlfd.inference.model import Model
+lazy from gbhlfd.labels import Dataset, Sample
+lazy from gbhlfd.labels.dataset import NoLabelsError
+lazy from gbhlfd.labels.folders import is_video_file, videos_under
+lazy from gbhlfd.labels.recordings import clip_of
+lazy from gbhlfd.labels.region_rows import RegionRows
+lazy from gbhlfd.learning.codebooks import Codebooks
+lazy from gbhlfd.output.vector_file import export_vectors
+lazy from gbhlfd.runtime.atomic import check_output
+lazy from gbhlfd.runtime.cache import Cache
+lazy from gbhlfd.runtime.file_kinds import VECTORS
+lazy from gbhlfd.training.codebook_sample import fit_codebooks
+lazy from gbhlfd.video.images import IMAGE_SUFFIXES
 
 
 def encode(
@@ -51,18 +60,6 @@ def encode(
     cluster: options.Cluster = None,
 ) -> None:
     """Write one vector per clip or window. Without --model, codebooks are learnt from the input."""
-    from gbhlfd.features.window_vectors import WindowShape
-    from gbhlfd.inference.model import Model
-    from gbhlfd.labels import Sample
-    from gbhlfd.labels.recordings import clip_of
-    from gbhlfd.labels.region_rows import RegionRows
-    from gbhlfd.learning.codebooks import Codebooks
-    from gbhlfd.output.vector_file import export_vectors
-    from gbhlfd.runtime.atomic import check_output
-    from gbhlfd.runtime.cache import Cache
-    from gbhlfd.runtime.file_kinds import VECTORS
-    from gbhlfd.training.codebook_sample import fit_codebooks
-
     if model_path:
         options.refuse_with_model(preset=preset, set=settings or None, seed=seed)
     model = Model.load(model_path) if model_path else None
@@ -113,9 +110,6 @@ def encode(
 
 def _labels_in(data: Path, *how: Any) -> list[Dataset]:
     """Nothing for a folder of videos without labels. Labels that are faulty are still an error."""
-    from gbhlfd.labels.dataset import NoLabelsError
-    from gbhlfd.labels.folders import videos_under
-
     try:
         return options.datasets_from(data, *how)
     except NoLabelsError:
@@ -126,9 +120,6 @@ def _labels_in(data: Path, *how: Any) -> list[Dataset]:
 
 def _is_labelled_data(path: Path) -> bool:
     """A folder is one clip if it holds images, and neither videos nor folders."""
-    from gbhlfd.labels.folders import is_video_file
-    from gbhlfd.video.images import IMAGE_SUFFIXES
-
     if not path.is_dir():
         return path.suffix.lower() in options.LABEL_SUFFIXES
     entries = [entry for entry in path.iterdir() if not entry.name.startswith(".")]

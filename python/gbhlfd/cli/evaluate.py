@@ -1,21 +1,31 @@
 """`gbhlfd evaluate`."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Option
 
 from gbhlfd.cli import options, tuning_options, view_options
 from gbhlfd.cli.terminal import print_json
 from gbhlfd.errors import DatasetError
-
-if TYPE_CHECKING:
-    from gbhlfd.evaluation.interval_results import IntervalResults
-    from gbhlfd.evaluation.results import ClipResults
-    from gbhlfd.labels import Sample
+lazy from gbhlfd.cli.evaluation_tables import print_clip_figures, print_interval_figures
+lazy from gbhlfd.evaluation import protocols
+lazy from gbhlfd.evaluation.clips import evaluate_model, evaluate_recipe
+lazy from gbhlfd.evaluation.interval_results import IntervalResults
+lazy from gbhlfd.evaluation.intervals import evaluate_intervals
+lazy from gbhlfd.evaluation.results import ClipResults
+lazy from gbhlfd.evaluation.unseen import for_unseen_videos
+lazy from gbhlfd.features.appearance import chosen_appearance
+lazy from gbhlfd.inference.model import Model
+lazy from gbhlfd.labels import Sample
+lazy from gbhlfd.labels.region_rows import RegionRows
+lazy from gbhlfd.output.interval_report import write_interval_report
+lazy from gbhlfd.output.report import write_report
+lazy from gbhlfd.runtime.atomic import check_output
+lazy from gbhlfd.runtime.file_kinds import REPORT_PAGE
+lazy from gbhlfd.runtime.skipping import warn_of_count
+lazy from gbhlfd.training.from_samples import Trainer
 
 
 def evaluate(
@@ -53,18 +63,6 @@ def evaluate(
 
     Uses the data's own split if it has one, else holds out whole groups, else stratified folds.
     """
-    from gbhlfd.evaluation import protocols
-    from gbhlfd.evaluation.clips import evaluate_model, evaluate_recipe
-    from gbhlfd.evaluation.results import ClipResults
-    from gbhlfd.evaluation.unseen import for_unseen_videos
-    from gbhlfd.features.appearance import chosen_appearance
-    from gbhlfd.inference.model import Model
-    from gbhlfd.labels.region_rows import RegionRows
-    from gbhlfd.runtime.atomic import check_output
-    from gbhlfd.runtime.file_kinds import REPORT_PAGE
-    from gbhlfd.runtime.skipping import warn_of_count
-    from gbhlfd.training.from_samples import Trainer
-
     if model_path:
         options.refuse_with_model(preset=preset, set=settings or None, seed=seed, repeats=repeats)
     threshold, tune = tuning_options.tuning_from(thresholds, least_bouts, bridge_gaps)
@@ -94,7 +92,6 @@ def evaluate(
     with options.running(jobs, cluster) as running:
         trainer = Trainer(recipe, running, clip_options, backend, partly_labelled, network)
         if datasets[0].has_intervals:
-            from gbhlfd.evaluation.intervals import evaluate_intervals
 
             def model_for(samples: Sequence[Sample]) -> tuple[Model, list[str]]:
                 trained, skipped = (model, []) if model else trainer.train(samples)
@@ -120,18 +117,12 @@ def evaluate(
     else:
         print_results(results)
     if report and isinstance(results, ClipResults):
-        from gbhlfd.output.report import write_report
-
         write_report(results, report)
     elif report and not isinstance(results, ClipResults):
-        from gbhlfd.output.interval_report import write_interval_report
-
         write_interval_report(results, report)
     warn_of_count(results.skipped)
 
 
 def print_results(results: ClipResults | IntervalResults) -> None:
-    from gbhlfd.cli.evaluation_tables import print_clip_figures, print_interval_figures
-
     figures = results.as_json()
     (print_clip_figures if "clips" in figures else print_interval_figures)(figures)

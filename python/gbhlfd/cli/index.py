@@ -1,18 +1,15 @@
 """`gbhlfd index`."""
 
-from __future__ import annotations
-
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Exit, Option
 
 from gbhlfd.cli import options, view_options
 from gbhlfd.cli.terminal import print_line, say
-
-if TYPE_CHECKING:
-    from gbhlfd.project.adding import Added
-    from gbhlfd.project.project import Project
+lazy from gbhlfd.output.clock import clock_time
+lazy from gbhlfd.project.adding import Added, add_videos
+lazy from gbhlfd.project.project import Project
 
 
 def index(
@@ -38,9 +35,6 @@ def index(
 
     Run it again to add videos, or to go on after it was stopped.
     """
-    from gbhlfd.project.adding import Added, add_videos
-    from gbhlfd.project.project import Project
-
     paths = list(map(Path, options.videos_in(sources)))
     if forget:
         project = Project(folder)
@@ -61,8 +55,6 @@ def index(
 
 
 def _report(project: Project, folder: Path, added: Added) -> None:
-    from gbhlfd.output.clock import clock_time
-
     for failure in added.failures:
         say(f"error: {failure}")
     for video in added.moved:

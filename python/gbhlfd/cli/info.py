@@ -9,6 +9,11 @@ from typer import Argument, Option
 
 from gbhlfd.cli import options
 from gbhlfd.cli.terminal import print_json, print_table
+lazy from gbhlfd import _core
+lazy from gbhlfd.features.flow_plugins import flow_requirement
+lazy from gbhlfd.inference.model import Model
+lazy from gbhlfd.inference.stream import Stream
+lazy from gbhlfd.video.view import area_text
 
 
 def info(
@@ -21,8 +26,6 @@ def info(
     ] = False,
 ) -> None:
     """Describe a model, or this installation."""
-    from gbhlfd import _core
-
     if cmake_dir:
         print(Path(_core.__file__).parent / "lib" / "cmake" / "gbhlfd")
         return
@@ -47,8 +50,6 @@ def info(
 
 
 def _view_rows(view: dict[str, Any]) -> Iterator[tuple[str, str]]:
-    from gbhlfd.video.view import area_text
-
     where = f"in {view['width']}x{view['height']}"
     for region in view["regions"]:
         name, area = region["name"], area_text(region["area"])
@@ -62,8 +63,6 @@ def _view_rows(view: dict[str, Any]) -> Iterator[tuple[str, str]]:
 
 
 def _about_installation() -> dict[str, Any]:
-    from gbhlfd import _core
-
     return {
         "version": _core.version(),
         "simd": _core.simd_level(),
@@ -73,10 +72,6 @@ def _about_installation() -> dict[str, Any]:
 
 
 def _about_model(path: Path) -> dict[str, Any]:
-    from gbhlfd.features.flow_plugins import flow_requirement
-    from gbhlfd.inference.model import Model
-    from gbhlfd.inference.stream import Stream
-
     model = Model.load(path)
     recipe, behaviour = model.recipe, model.behaviour
     rules = json.loads(model.core.segment_rules().to_json())

@@ -19,6 +19,7 @@ from gbhlfd.output.timeline_files import PAGE, WINDOW_SCORES
 from gbhlfd.timeline import Extent, Segment
 from gbhlfd.video.clip import ClipOptions
 from gbhlfd.video.view import Masking
+lazy from gbhlfd.output.snapshots import Snapshots
 
 
 class _Events:
@@ -31,8 +32,6 @@ class _Events:
         self._keeps = bool(outputs.formats)
         self.snapshots = None
         if PAGE in outputs.formats:
-            from gbhlfd.output.snapshots import Snapshots
-
             self.snapshots = Snapshots()
 
     def add(self, ended: list[Segment]) -> None:

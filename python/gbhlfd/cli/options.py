@@ -1,25 +1,25 @@
 """The options that several commands share, and what they turn into."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, overload
+from typing import Annotated, overload
+lazy import multiprocessing
 
 from typer import Argument, Option
 
 from gbhlfd.cli.progress import progress_bars
 from gbhlfd.cli.terminal import say
 from gbhlfd.errors import DatasetError, GbhlfdError, ModelError, VideoError
-
-if TYPE_CHECKING:
-    from gbhlfd.inference.model import Model
-    from gbhlfd.labels import Dataset
-    from gbhlfd.recipe import Recipe
-    from gbhlfd.runtime.jobs import Jobs
-    from gbhlfd.video.clip import Clip, ClipOptions
-    from gbhlfd.video.view import View
+lazy from gbhlfd.inference.model import Model
+lazy from gbhlfd.labels import Dataset, parse_time, read_datasets
+lazy from gbhlfd.labels.folders import videos_under
+lazy from gbhlfd.recipe import DEFAULT_PRESET, Recipe
+lazy from gbhlfd.runtime.cluster import on_cluster
+lazy from gbhlfd.runtime.jobs import Jobs
+lazy from gbhlfd.video.clip import Clip, ClipOptions
+lazy from gbhlfd.video.span import Span, check_fps
+lazy from gbhlfd.video.view import View
 
 Data = Annotated[
     Path,
@@ -94,8 +94,6 @@ AsJson = Annotated[bool, Option("--json", help="Print JSON in place of the table
 
 
 def recipe_from(preset: str | None, settings: Sequence[str] | None, seed: int | None) -> Recipe:
-    from gbhlfd.recipe import DEFAULT_PRESET, Recipe
-
     changes = {} if seed is None else {"seed": str(seed)}
     for setting in settings or ():
         key, equals, value = setting.partition("=")
@@ -114,9 +112,6 @@ def refuse_with_model(**given: object) -> None:
 def clip_options(
     fps: float | None, view: View, start: str | None = None, end: str | None = None
 ) -> ClipOptions:
-    from gbhlfd.video.clip import ClipOptions
-    from gbhlfd.video.span import Span, check_fps
-
     check_fps(fps, "--fps")
     regions, ignore, whole_picture = view
     crop = dict(regions).get("")
@@ -131,8 +126,6 @@ def seconds_from(text: str, option: str) -> float: ...
 def seconds_from(text: None, option: str) -> None: ...
 def seconds_from(text: str | None, option: str) -> float | None:
     """Every option that takes a time takes it as a sheet does."""
-    from gbhlfd.labels import parse_time
-
     try:
         return None if text is None else parse_time(text)
     except DatasetError as error:
@@ -147,8 +140,6 @@ def datasets_from(
     tiers: Sequence[str] | None = None,
     tier_as_label: bool = False,
 ) -> list[Dataset]:
-    from gbhlfd.labels import read_datasets
-
     datasets = read_datasets(
         data, videos=videos, fps=fps, tiers=tiers or (), tier_as_label=tier_as_label
     )
@@ -161,8 +152,6 @@ def datasets_from(
 
 def videos_in(names: Sequence[str]) -> list[str]:
     """A folder that holds video files stands for them all. Any other is one clip of images."""
-    from gbhlfd.labels.folders import videos_under
-
     return [video for name in names for video in list(map(str, videos_under(name))) or [name]]
 
 
@@ -192,17 +181,11 @@ LABEL_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".eaf", ".boris")
 
 @contextmanager
 def running(count: int, cluster: str | None = None) -> Iterator[Jobs]:
-    import multiprocessing
-
-    from gbhlfd.runtime.jobs import Jobs
-
     # Nothing forks. But any other method names a thread pool's semaphores, and starts a process
     # that complains of them after an interrupt.
     if "fork" in multiprocessing.get_all_start_methods():
         multiprocessing.set_start_method("fork", force=True)
     with ExitStack() as stack:
         if cluster is not None:
-            from gbhlfd.runtime.cluster import on_cluster
-
             stack.enter_context(on_cluster(cluster))
         yield Jobs(-1 if cluster else count, stack.enter_context(progress_bars()))

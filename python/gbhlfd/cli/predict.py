@@ -8,6 +8,7 @@ from typer import Argument, Exit
 from gbhlfd.cli import options, view_options
 from gbhlfd.cli.terminal import print_json, print_table, say
 from gbhlfd.errors import GbhlfdError, VideoError
+lazy from gbhlfd.inference.model import Model
 
 
 def predict(
@@ -30,8 +31,6 @@ def predict(
     cluster: options.Cluster = None,
 ) -> None:
     """Give each clip, or each region of it, a label and its probability."""
-    from gbhlfd.inference.model import Model
-
     model = Model.load_to_run(model_path, appearance=appearance)
     videos = options.videos_in(videos)
     if gaze is not None and len(videos) > 1:

@@ -1,19 +1,16 @@
 """Showing how far a command has come."""
 
-from __future__ import annotations
-
 import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
-from typing import TYPE_CHECKING
+
+lazy from rich import progress
+lazy from rich.console import Console
 
 from gbhlfd.cli.terminal import say
-
-if TYPE_CHECKING:
-    from gbhlfd.runtime.jobs import Progress
-
+lazy from gbhlfd.runtime.jobs import Progress
 
 _SECONDS_BETWEEN_LINES = 30
 
@@ -46,9 +43,6 @@ def progress_bars() -> Iterator[Progress]:
     if not sys.stderr.isatty():
         yield _Log().update
         return
-
-    from rich import progress
-    from rich.console import Console
 
     columns = (
         progress.TextColumn("{task.description}"),

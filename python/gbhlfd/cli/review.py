@@ -1,14 +1,25 @@
 """`gbhlfd review`."""
 
-from __future__ import annotations
-
 from pathlib import Path
 from typing import Annotated
+lazy import os
+lazy import signal
+lazy import sys
+lazy import threading
+lazy import time
+lazy import webbrowser
+lazy from contextlib import suppress
 
 from typer import Argument, Option
 
 from gbhlfd.cli import options
 from gbhlfd.cli.terminal import say
+lazy from gbhlfd.cli.summary import read_labels
+lazy from gbhlfd.errors import DatasetError
+lazy from gbhlfd.project.project import Project
+lazy from gbhlfd.review.server import serving
+lazy from gbhlfd.review.session import Session
+lazy from gbhlfd.review.starting import labels_in
 
 
 def review(
@@ -40,16 +51,6 @@ def review(
 
     Every edit is saved in PROJECT/labels.csv. Ctrl-C stops the server.
     """
-    import threading
-    import webbrowser
-
-    from gbhlfd.cli.summary import read_labels
-    from gbhlfd.errors import DatasetError
-    from gbhlfd.project.project import Project
-    from gbhlfd.review.server import serving
-    from gbhlfd.review.session import Session
-    from gbhlfd.review.starting import labels_in
-
     session = Session(Project(folder, n_jobs=jobs), jobs)
     if not session.places.videos:
         raise DatasetError(f"{folder}: it has no videos; add some with `gbhlfd index`")
@@ -82,17 +83,10 @@ def review(
 
 def _has_screen() -> bool:
     """Without one, Python would start a text browser in the terminal."""
-    import os
-    import sys
-
     return sys.platform != "linux" or any(map(os.getenv, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER")))
 
 
 def _wait_for_a_signal() -> None:
-    import signal
-    import time
-    from contextlib import suppress
-
     # So that a training process does not outlive us.
     for name in ("SIGTERM", "SIGHUP"):
         if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:

@@ -1,19 +1,19 @@
 """`gbhlfd search`."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
+lazy import math
+lazy import re
 
 from typer import Argument, Option
 
 from gbhlfd.cli import options, view_options
 from gbhlfd.cli.terminal import print_json, print_line, print_table
 from gbhlfd.errors import GbhlfdError
-
-if TYPE_CHECKING:
-    from gbhlfd.timeline import Segment
+lazy from gbhlfd.output.tables import segment_record
+lazy from gbhlfd.project.project import Project
+lazy from gbhlfd.timeline import Segment
 
 
 def search(
@@ -42,12 +42,6 @@ def search(
     jobs: options.JobCount = -1,
 ) -> None:
     """Find the moments in a project that are most like an example."""
-    import math
-    import re
-
-    from gbhlfd.output.tables import segment_record
-    from gbhlfd.project.project import Project
-
     if len([*(crop or ()), *(region or ())]) > 1:
         raise GbhlfdError("an example lies in one place: give one --crop or one --region")
     name = region[0] if region and not re.search(r"=[\d\s,]+$", region[0]) else None

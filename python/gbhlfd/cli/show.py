@@ -4,10 +4,18 @@ from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
+lazy from PIL import Image
 
 from gbhlfd.cli import options, view_options
 from gbhlfd.cli.terminal import print_line
 from gbhlfd.errors import GbhlfdError
+lazy from gbhlfd.inference.model import Model
+lazy from gbhlfd.output.evidence_pictures import best_evidence_picture, evidence_pictures
+lazy from gbhlfd.output.field_pictures import field_picture, field_pictures
+lazy from gbhlfd.output.video_writer import VIDEO_FORMATS, write_video
+lazy from gbhlfd.runtime.atomic import check_output, replacing
+lazy from gbhlfd.runtime.file_kinds import FIELDS_PICTURE, FIELDS_VIDEO
+lazy from gbhlfd.runtime.jobs import Jobs
 
 _PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg")
 
@@ -51,16 +59,6 @@ def show(
     With --model, draw the patches that speak for and against a label. A picture then shows the
     moment with the label's best score.
     """
-    from PIL import Image
-
-    from gbhlfd.inference.model import Model
-    from gbhlfd.output.evidence_pictures import best_evidence_picture, evidence_pictures
-    from gbhlfd.output.field_pictures import field_picture, field_pictures
-    from gbhlfd.output.video_writer import VIDEO_FORMATS, write_video
-    from gbhlfd.runtime.atomic import check_output, replacing
-    from gbhlfd.runtime.file_kinds import FIELDS_PICTURE, FIELDS_VIDEO
-    from gbhlfd.runtime.jobs import Jobs
-
     if model_path:
         options.refuse_with_model(flow=flow)
     elif label is not None or appearance is not None:

@@ -1,20 +1,24 @@
 """`gbhlfd summary`."""
 
-from __future__ import annotations
-
 import warnings
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
 from gbhlfd.cli import options
 from gbhlfd.cli.terminal import print_json, print_line, print_table
 from gbhlfd.errors import GbhlfdError, GbhlfdWarning
-
-if TYPE_CHECKING:
-    from gbhlfd.labels import Dataset
+lazy from gbhlfd.evaluation.observations import observations_of
+lazy from gbhlfd.evaluation.time_budgets import Budgets
+lazy from gbhlfd.labels import Dataset
+lazy from gbhlfd.labels.reader import parse_datasets
+lazy from gbhlfd.labels.timeline_json import read_timeline_json, without_events
+lazy from gbhlfd.labels.watch_log import is_watch_log, read_watch_log
+lazy from gbhlfd.output.budget_files import budget_writer, note_on_shares, readable_table
+lazy from gbhlfd.runtime.atomic import check_output
+lazy from gbhlfd.video.span import check_fps
 
 # Version 0.1.0 wrote this alone for a video without events.
 _EMPTY_TIMELINE = b"start,end,label,score,start_frame,end_frame\n"
@@ -58,12 +62,6 @@ def summary(
 
     Without -o, prints a table. A video is needed only for its length, if the input does not say it.
     """
-    from gbhlfd.evaluation.observations import observations_of
-    from gbhlfd.evaluation.time_budgets import Budgets
-    from gbhlfd.output.budget_files import budget_writer, note_on_shares, readable_table
-    from gbhlfd.runtime.atomic import check_output
-    from gbhlfd.video.span import check_fps
-
     check_fps(fps, "--fps")
     bin_seconds = options.seconds_from(bin_length, "--bin")
     if bin_seconds is not None and bin_seconds < _SHORTEST_BIN_SECONDS:
@@ -97,11 +95,6 @@ def summary(
 
 
 def read_labels(path: Path, videos: Path | None, **choices: Any) -> Dataset:
-    from gbhlfd.labels import Dataset
-    from gbhlfd.labels.reader import parse_datasets
-    from gbhlfd.labels.timeline_json import read_timeline_json, without_events
-    from gbhlfd.labels.watch_log import is_watch_log, read_watch_log
-
     if is_watch_log(path):
         return Dataset(path.name, tuple(read_watch_log(path)))
     if path.suffix.lower() == ".json":

@@ -1,18 +1,23 @@
 """`gbhlfd train`."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
+lazy import time
 
 from typer import Option
 
 from gbhlfd.cli import options, view_options
 from gbhlfd.cli.terminal import print_line, print_table, say
-
-if TYPE_CHECKING:
-    from gbhlfd.inference.model import Model
+lazy from gbhlfd.evaluation.protocols import training_side
+lazy from gbhlfd.features.appearance import chosen_appearance
+lazy from gbhlfd.inference.model import Model
+lazy from gbhlfd.labels.region_rows import RegionRows
+lazy from gbhlfd.output.page import counted
+lazy from gbhlfd.runtime.atomic import check_output
+lazy from gbhlfd.runtime.file_kinds import MODEL
+lazy from gbhlfd.runtime.skipping import warn_of_count
+lazy from gbhlfd.training.from_samples import Trainer
 
 
 def train(
@@ -36,14 +41,6 @@ def train(
     cluster: options.Cluster = None,
 ) -> None:
     """Train a model on labelled clips or intervals, leaving out any test rows."""
-    import time
-
-    from gbhlfd.evaluation.protocols import training_side
-    from gbhlfd.labels.region_rows import RegionRows
-    from gbhlfd.runtime.atomic import check_output
-    from gbhlfd.runtime.file_kinds import MODEL
-    from gbhlfd.runtime.skipping import warn_of_count
-
     started = time.perf_counter()
     recipe = options.recipe_from(preset, settings, seed)
     view = view_options.view_from(crop, region, ignore)
@@ -53,10 +50,6 @@ def train(
     if len(datasets) > 1:
         say(f"Training on split 1 of {len(datasets)}; --split chooses another")
     samples = training_side(RegionRows(clip_options, None).placed(datasets[0]))
-
-    from gbhlfd.features.appearance import chosen_appearance
-    from gbhlfd.output.page import counted
-    from gbhlfd.training.from_samples import Trainer
 
     network = chosen_appearance(appearance)
     with options.running(jobs, cluster) as running:

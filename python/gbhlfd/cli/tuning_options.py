@@ -1,17 +1,15 @@
 """The options that override a class's threshold, least bout and gap to bridge."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Option
 
 from gbhlfd.cli.options import seconds_from
 from gbhlfd.errors import GbhlfdError
-
-if TYPE_CHECKING:
-    from gbhlfd.inference.model import Model
+lazy from gbhlfd.inference.model import Model
+lazy from gbhlfd.inference.tuning import tuned, with_shared_threshold
+lazy from gbhlfd.timeline import DEFAULT_THRESHOLD
 
 _PER_CLASS = "With LABEL=, for that class alone. May be repeated."
 Thresholds = Annotated[
@@ -38,9 +36,6 @@ def tuning_from(
     bridge_gaps: Sequence[str] | None,
 ) -> tuple[float, Callable[[Model], Model]]:
     """The threshold that classes share, and a function that applies the rest to a model."""
-    from gbhlfd.inference.tuning import tuned, with_shared_threshold
-    from gbhlfd.timeline import DEFAULT_THRESHOLD
-
     threshold, own_thresholds = _parsed(thresholds, _score)
     least_bout, own_bouts = _parsed(least_bouts, lambda t: seconds_from(t, "--least-bout"))
     bridge_gap, own_gaps = _parsed(bridge_gaps, lambda t: seconds_from(t, "--bridge-gap"))

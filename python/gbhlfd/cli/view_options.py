@@ -1,19 +1,15 @@
 """The options that say what to look at in the picture."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Option
 
 from gbhlfd.errors import GbhlfdError
-
-if TYPE_CHECKING:
-    from gbhlfd.video.view import Area, View
+lazy from gbhlfd.video.view import Area, View, area_text
 
 Crops = Annotated[
     list[str] | None,
@@ -46,8 +42,6 @@ def view_from(
     ignore: Sequence[str] | None,
     whole_picture: bool = False,
 ) -> View:
-    from gbhlfd.video.view import View, area_text
-
     if crops and regions:
         raise GbhlfdError(
             "--crop does not go with --region, whose numbers are in the whole picture"

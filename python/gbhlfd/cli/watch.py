@@ -1,7 +1,5 @@
 """`gbhlfd watch`."""
 
-from __future__ import annotations
-
 import os
 from contextlib import closing
 from enum import StrEnum
@@ -12,6 +10,18 @@ from typer import Argument, Exit, Option
 
 from gbhlfd.cli import options, tuning_options, view_options
 from gbhlfd.errors import GbhlfdError
+lazy from gbhlfd.cli.alarms.broker import Broker
+lazy from gbhlfd.cli.alarms.command import Command
+lazy from gbhlfd.cli.alarms.event_log import EventLog
+lazy from gbhlfd.cli.alarms.outlets import Outlets
+lazy from gbhlfd.cli.alarms.snapshot_folder import SnapshotFolder
+lazy from gbhlfd.cli.alarms.sources import sources_from
+lazy from gbhlfd.cli.alarms.watcher import Watcher, watch_all
+lazy from gbhlfd.inference.model import Model
+lazy from gbhlfd.inference.stream import Stream
+lazy from gbhlfd.live import is_live
+lazy from gbhlfd.video import has_times
+lazy from gbhlfd.video.span import check_fps
 
 
 class _Kind(StrEnum):
@@ -81,19 +91,6 @@ def watch(
     down starts only once it has lasted 30 s. A crop, region or mask is for one source if it begins
     with that one's name, as in --region hall:door=0,0,160,240.
     """
-    from gbhlfd.cli.alarms.broker import Broker
-    from gbhlfd.cli.alarms.command import Command
-    from gbhlfd.cli.alarms.event_log import EventLog
-    from gbhlfd.cli.alarms.outlets import Outlets
-    from gbhlfd.cli.alarms.snapshot_folder import SnapshotFolder
-    from gbhlfd.cli.alarms.sources import sources_from
-    from gbhlfd.cli.alarms.watcher import Watcher, watch_all
-    from gbhlfd.inference.model import Model
-    from gbhlfd.inference.stream import Stream
-    from gbhlfd.live import is_live
-    from gbhlfd.video import has_times
-    from gbhlfd.video.span import check_fps
-
     threshold, tune = tuning_options.tuning_from(thresholds, least_bouts, bridge_gaps)
     model = tune(Model.load_to_run(model_path, appearance=appearance))
     labels = list(dict.fromkeys(labels or model.class_names))

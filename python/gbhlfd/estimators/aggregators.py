@@ -1,7 +1,5 @@
 """Fisher vectors and VLAD over any local descriptors."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, Self

@@ -1,7 +1,5 @@
 """The action classifier."""
 
-from __future__ import annotations
-
 import os
 import sys
 from collections.abc import Iterable, Iterator

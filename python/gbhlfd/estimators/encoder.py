@@ -1,7 +1,5 @@
 """Videos as vectors."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from typing import Any, Self
 

@@ -1,7 +1,5 @@
 """The saliency paper's network, as an estimator over any vectors."""
 
-from __future__ import annotations
-
 from typing import Any, Self
 
 import numpy as np

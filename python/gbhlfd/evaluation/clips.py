@@ -1,11 +1,8 @@
 """Evaluating on trimmed clips. All that is learnt, codebooks too, comes from the training side."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -18,11 +15,12 @@ from gbhlfd.labels.recordings import clip_of
 from gbhlfd.runtime.jobs import Jobs
 from gbhlfd.runtime.skipping import note_skipped
 from gbhlfd.video.clip import Clip, ClipOptions
-
-if TYPE_CHECKING:
-    from gbhlfd.learning.arrays import Floats, Indices
-    from gbhlfd.training.from_clips import TrainingSet
-    from gbhlfd.training.from_samples import Trainer
+lazy from gbhlfd.features.appearance_vectors import of_clips
+lazy from gbhlfd.features.clip_vectors import encode_clips
+lazy from gbhlfd.learning.arrays import Floats, Indices
+lazy from gbhlfd.runtime.cache import Cache
+lazy from gbhlfd.training.from_clips import TrainingSet
+lazy from gbhlfd.training.from_samples import Trainer
 
 
 @dataclass
@@ -87,10 +85,6 @@ def evaluate_recipe(
 def _run_fold(
     number: int, fold: Fold, trainer: Trainer, tally: _Tally, learning_curve: bool
 ) -> None:
-    from gbhlfd.features.appearance_vectors import of_clips
-    from gbhlfd.features.clip_vectors import encode_clips
-    from gbhlfd.runtime.cache import Cache
-
     with trainer.encode(fold.train) as encoded:
         model = encoded.fit(trainer.jobs)
         subsets = _nested_subsets(encoded, trainer.recipe["seed"]) if learning_curve else {}

@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+lazy from scipy.sparse import csr_array
+lazy from scipy.sparse.csgraph import maximum_bipartite_matching
 
 from gbhlfd.evaluation.spans import (
     Spans,
@@ -138,9 +140,6 @@ def compare(truth: Truth, found: Mapping[str, Spans]) -> Comparison:
 
 def _count_matches(real: Spans, found: Spans) -> int:
     """The most pairs with an IoU of at least `MINIMUM_IOU`, using each span once."""
-    from scipy.sparse import csr_array
-    from scipy.sparse.csgraph import maximum_bipartite_matching
-
     if len(real) == 0 or len(found) == 0:
         return 0
     found = found[np.argsort(found[:, 0])]

@@ -1,7 +1,5 @@
 """Evaluating on long videos with labelled intervals."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 

@@ -1,7 +1,5 @@
 """Which samples train and which test."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -9,6 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+lazy from sklearn import model_selection
 
 from gbhlfd.errors import DatasetError
 from gbhlfd.labels import Dataset, Sample
@@ -136,8 +135,6 @@ def _regrouped(dataset: Dataset) -> Dataset:
 def _splits(
     dataset: Dataset, groups: list[str], repeats: int | None, seed: int
 ) -> tuple[str, Iterable[Any]]:
-    from sklearn import model_selection
-
     samples = dataset.samples
     labels = [sample.label for sample in samples]
     count = len(set(groups))

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+lazy from scipy.special import betaincinv, gammaincinv, ndtr, stdtrit
 
 LEVEL = 0.95
 _TAIL = (1 - LEVEL) / 2
@@ -44,8 +45,6 @@ class Resampler:
         by the ratio of the normal distribution to Student's, and by sqrt((n - 1) / n). It is
         widened to hold `at_least`, because groups that agree by luck would give it no width.
         """
-        from scipy.special import ndtr, stdtrit
-
         defined, n = resampled[~np.isnan(resampled)], self.groups
         if n < 2 or len(defined) == 0:
             return None
@@ -78,8 +77,6 @@ class Resampler:
 
 def binomial_interval(hits: float, trials: float) -> tuple[float, float]:
     """Clopper and Pearson's exact interval of a share, for independent trials."""
-    from scipy.special import betaincinv
-
     misses = trials - hits
     return (
         betaincinv(hits, misses + 1, _TAIL) if hits else 0,
@@ -89,8 +86,6 @@ def binomial_interval(hits: float, trials: float) -> tuple[float, float]:
 
 def poisson_interval(count: float) -> tuple[float, float]:
     """Garwood's exact interval of the expected number of independent events."""
-    from scipy.special import gammaincinv
-
     return gammaincinv(count, _TAIL) if count else 0, gammaincinv(count + 1, 1 - _TAIL)
 
 
@@ -100,7 +95,7 @@ def unit_of(groups: Iterable[str | None]) -> str:
 
 def ratio(above: ArrayLike, below: ArrayLike) -> NDArray[np.float64]:
     """NaN where there is nothing to divide by."""
-    return np.asarray(np.divide(above, np.where(np.equal(below, 0), np.nan, below)))
+    return np.asarray(np.divide(above, np.where(np.asarray(below) == 0, np.nan, below)))
 
 
 def plain(value: Any) -> float | None:

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+lazy from scipy.sparse import csr_array, hstack
 
 from gbhlfd.errors import DatasetError
 from gbhlfd.evaluation.resampling import Resampler, binomial_interval, plain, ratio, unit_of
@@ -216,8 +217,6 @@ class ClipResults:
 
     def _by_group(self) -> dict[str, Any]:
         """Each group's accuracy, and the confidence intervals. A clip without a group is one."""
-        from scipy.sparse import csr_array, hstack
-
         named = zip(self.groups or [None] * len(self.videos), self.videos, strict=True)
         names, group = np.unique([name or str(video) for name, video in named], return_inverse=True)
         shape = len(names), len(self.classes)
@@ -227,7 +226,7 @@ class ClipResults:
         right, tested = np.split(resampler.sums(hstack([hits, tests])), 2, axis=1)
         recalls = ratio(right, tested)
         groups = zip(names.tolist(), tests.sum(axis=1), hits.sum(axis=1), strict=True)
-        exact = list(map(binomial_interval, self.confusion.diagonal(), self.counts))
+        exact = list(map(binomial_interval, self.confusion.diagonal(), self.counts, strict=True))
         given = set(self.groups)
         return {
             "per_group": {

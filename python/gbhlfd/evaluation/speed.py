@@ -1,13 +1,13 @@
 """Measuring a model's cost on one core, stage by stage."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
+
+lazy import av
 
 from gbhlfd import _core
 from gbhlfd.errors import VideoError
@@ -48,8 +48,6 @@ def least_times(works: Mapping[str, Callable[[], object]], rounds: int) -> dict[
 
 
 def bare_decode(paths: Sequence[Path]) -> None:
-    import av
-
     for path in paths:
         with av.open(path.absolute()) as container:
             stream = container.streams.video[0]

@@ -1,22 +1,21 @@
 """What turns a few frames into a vector of how things look: a network, or a caller's function."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
-from typing import Any, Protocol, TypeAlias
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from gbhlfd.errors import ModelError
+lazy from gbhlfd.features.network import Network
 
-Pixels: TypeAlias = NDArray[np.uint8]
-Vector: TypeAlias = NDArray[np.float32]
-AppearanceFunction: TypeAlias = Callable[[Pixels], ArrayLike]
+type Pixels = NDArray[np.uint8]
+type Vector = NDArray[np.float32]
+type AppearanceFunction = Callable[[Pixels], ArrayLike]
 # A Hugging Face model, a folder that holds one, or a function.
-AppearanceChoice: TypeAlias = str | os.PathLike[str] | AppearanceFunction
+type AppearanceChoice = str | os.PathLike[str] | AppearanceFunction
 
 _MOST_VALUES = 16_384
 _LARGEST_VALUE = 1e20
@@ -80,7 +79,7 @@ def checked_vector(values: ArrayLike, source: Source) -> Vector:
     """A copy, since a function may use its array again. A batch of one counts as a vector."""
     try:
         vector = np.atleast_1d(np.asarray(values, float).squeeze())
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         got = f"a {type(values).__name__}"
     else:
         if vector.ndim > 1 or not 0 < vector.size <= _MOST_VALUES:
@@ -121,8 +120,6 @@ def recorded_appearance(source: Source, given: AppearanceChoice | None) -> Appea
 
 
 def _network(name: object, revision: str) -> Appearance:
-    from gbhlfd.features.network import Network
-
     if not isinstance(name, str | os.PathLike):
         raise ModelError(f"appearance must be a name, a folder or a function, got {name!r}")
     return Network(os.fspath(name), revision)

@@ -1,11 +1,8 @@
 """The appearance of many clips, or of many moments in recordings, in batches among the jobs."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import islice
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -13,12 +10,10 @@ from gbhlfd.errors import ModelError, VideoError
 from gbhlfd.features.frame_loop import naming
 from gbhlfd.features.looks import look_at_clip, looks_at_slices, slice_at
 from gbhlfd.video.notes import holding_notes
-
-if TYPE_CHECKING:
-    from gbhlfd.features.appearance import Appearance, Pixels, Vector
-    from gbhlfd.recipe import Recipe
-    from gbhlfd.runtime.jobs import Jobs, Meter
-    from gbhlfd.video.clip import Clip
+lazy from gbhlfd.features.appearance import Appearance, Pixels, Vector
+lazy from gbhlfd.recipe import Recipe
+lazy from gbhlfd.runtime.jobs import Jobs, Meter
+lazy from gbhlfd.video.clip import Clip
 
 _STAGE = "Describing appearance"
 _FRAMES_PER_BATCH = 64

@@ -1,7 +1,5 @@
 """Turning clips into vectors: the second pass over the training videos."""
 
-from __future__ import annotations
-
 from collections.abc import Generator, Sequence
 from functools import partial
 from typing import NamedTuple
@@ -35,7 +33,7 @@ def encode_clips(
     *,
     backend: str = "native",
     cache: Cache | None,
-) -> Generator[EncodedClip | VideoError, None, None]:
+) -> Generator[EncodedClip | VideoError]:
     """A bad clip gives its error in place of a vector."""
     encoders = BufferPool(partial(_new_encoder, codebooks))
     work = partial(_encode_clip, codebooks, encoders, backend, cache)

@@ -1,7 +1,5 @@
 """A video's local descriptors, before any encoding."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

@@ -124,7 +124,7 @@ def _checked_frame(frame: object, name: str) -> NDArray[np.uint8]:
 def _checked_gaze(gaze: ArrayLike) -> tuple[float, float]:
     try:
         point = np.asarray(gaze, dtype=float)
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         point = np.empty(0)
     if point.shape != (2,) or not np.isfinite(point).all():
         shown = " ".join(reprlib.repr(gaze).split())

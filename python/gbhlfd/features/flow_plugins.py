@@ -1,16 +1,12 @@
 """Optical flows that Python computes and hands to the core."""
 
-from __future__ import annotations
+from typing import Any
 
-from typing import TYPE_CHECKING, Any
+lazy import numpy as np
+lazy from numpy.typing import ArrayLike, NDArray
 
 from gbhlfd.errors import ModelError
-
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import ArrayLike, NDArray
-
-    from gbhlfd.recipe import FlowFunction, Recipe
+lazy from gbhlfd.recipe import FlowFunction, Recipe
 
 _NEEDS = {
     "given": "the same flow function, passed as gbhlfd.load(path, flow=function)",

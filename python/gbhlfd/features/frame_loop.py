@@ -1,11 +1,9 @@
 """The loop that hands a clip's decoded planes to the core."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, contextmanager
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any, Protocol, TypeVar
+from typing import Any, Protocol
 
 from gbhlfd import _core
 from gbhlfd.errors import VideoError
@@ -16,19 +14,14 @@ from gbhlfd.video import Layout, RawFrame, has_times, raw_frames
 from gbhlfd.video.depth import RegionPlanes
 from gbhlfd.video.shortcuts import Shortcuts
 from gbhlfd.video.view import Masking, View
-
-if TYPE_CHECKING:
-    from gbhlfd.recipe import Recipe
-    from gbhlfd.video.clip import Clip
-
-T_co = TypeVar("T_co", covariant=True)
-T = TypeVar("T")
+lazy from gbhlfd.recipe import Recipe
+lazy from gbhlfd.video.clip import Clip
 
 # For a picture that is not this many times the working frame, decoding is the lesser cost.
 _LEAST_SHRINKING = 4
 
 
-class Target(Protocol[T_co]):
+class Target[T](Protocol):
     def push(
         self,
         layout: _core.FrameLayout,
@@ -41,7 +34,7 @@ class Target(Protocol[T_co]):
         /,
     ) -> object: ...
 
-    def finish(self) -> T_co: ...
+    def finish(self) -> T: ...
 
 
 class LayoutCache:
@@ -79,7 +72,7 @@ def shortcuts_for(clip: Clip, recipe: Recipe) -> Shortcuts | None:
     return Shortcuts(lines, recipe.frame_rate, clip.fps)
 
 
-def clip_frames(clip: Clip, recipe: Recipe) -> closing[Generator[RawFrame, None, None]]:
+def clip_frames(clip: Clip, recipe: Recipe) -> closing[Generator[RawFrame]]:
     """The clip's raw frames. Those without times are taken to be at the recipe's rate."""
     fps = recipe.frame_rate if clip.fps is None and not has_times(clip.video) else clip.fps
     return closing(
@@ -137,7 +130,7 @@ def regions_pusher(targets: Sequence[Target[Any]], clip: Clip) -> Callable[[RawF
     return push_frame
 
 
-def push_frames(target: Target[T], clip: Clip, recipe: Recipe) -> T:
+def push_frames[T](target: Target[T], clip: Clip, recipe: Recipe) -> T:
     """Pushes every frame, and returns what ``target.finish()`` does."""
     push, rate = frame_pusher(target, clip), recipe.frame_rate
     sparse = SparseFrames(clip.name, rate)

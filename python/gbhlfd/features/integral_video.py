@@ -1,7 +1,5 @@
 """Orientation histograms of any box in a video, in constant time."""
 
-from __future__ import annotations
-
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 

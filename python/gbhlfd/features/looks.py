@@ -3,25 +3,21 @@
 A clip is one look. A timeline is cut into slices of equal time, and each slice is one.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator, Sequence
 from itertools import groupby
-from typing import TYPE_CHECKING
 
 import numpy as np
+lazy from PIL import Image
 
 from gbhlfd.errors import VideoError
 from gbhlfd.features.frame_loop import clip_frames
 from gbhlfd.runtime.jobs import check_cancelled
 from gbhlfd.video import RawFrame, to_rgb
 from gbhlfd.video.view import Area, Masking, View, area_text
-
-if TYPE_CHECKING:
-    from gbhlfd.features.appearance import Appearance, Pixels, Source, Vector
-    from gbhlfd.recipe import Recipe
-    from gbhlfd.video.clip import Clip
+lazy from gbhlfd.features.appearance import Appearance, Pixels, Source, Vector
+lazy from gbhlfd.recipe import Recipe
+lazy from gbhlfd.video.clip import Clip
 
 # A window is scored within two slices of its middle.
 _KEPT_SLICES = 3
@@ -119,8 +115,6 @@ def _frames(clip: Clip, recipe: Recipe) -> Iterator[RawFrame]:
 
 def _stacked(pictures: Sequence[Pixels], crop: Area | None, source: Source) -> Pixels:
     """A ``(T, H, W, 3)`` array of the pictures' crops, all at the size of the first."""
-    from PIL import Image
-
     parts = [_cropped(pictures[place], crop) for place in evenly(len(pictures), source.frames)]
     height, width, _ = shape = parts[0].shape
     return np.stack(

@@ -1,7 +1,5 @@
 """A frozen network from the transformers library. Torch is imported only when it has to run."""
 
-from __future__ import annotations
-
 import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager

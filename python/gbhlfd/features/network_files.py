@@ -1,7 +1,5 @@
 """Finding a pretrained network's files, in a folder or on Hugging Face. None of them is code."""
 
-from __future__ import annotations
-
 import hashlib
 import json
 import logging

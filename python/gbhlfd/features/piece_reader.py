@@ -1,15 +1,14 @@
 """Running the stages over a row of pieces, in one pass of the decoder."""
 
-from __future__ import annotations
-
 import zlib
 from array import array
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+lazy from numpy.typing import NDArray
 
 from gbhlfd.features.frame_loop import clip_frames, naming, shortcuts_for
 from gbhlfd.features.pieces import Cut, Piece
@@ -20,11 +19,7 @@ from gbhlfd.video.clip import Clip
 from gbhlfd.video.notes import holding_notes
 from gbhlfd.video.seek_points import frames_from
 from gbhlfd.video.span import Span
-
-if TYPE_CHECKING:
-    from numpy.typing import NDArray
-
-    from gbhlfd.runtime.cache import Arrays
+lazy from gbhlfd.runtime.cache import Arrays
 
 _NO_SEAM = -1
 _BLOCKS_PER_ARRAY = 1024
@@ -161,7 +156,7 @@ def _completed(
         return collected.piece, collected.arrays(seams, notes)
 
 
-def _frames(source: WindowSource, clip: Clip, cut: Cut | None) -> Generator[RawFrame, None, None]:
+def _frames(source: WindowSource, clip: Clip, cut: Cut | None) -> Generator[RawFrame]:
     if cut is None:
         with clip_frames(clip, source.recipe) as frames:
             yield from frames

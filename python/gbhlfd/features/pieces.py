@@ -1,7 +1,5 @@
 """Dividing a long file into pieces that give the same windows as the whole, from its times."""
 
-from __future__ import annotations
-
 import math
 import os
 from collections import deque

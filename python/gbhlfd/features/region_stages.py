@@ -1,16 +1,12 @@
 """The stages of all a clip's regions, fed from one decode."""
 
-from __future__ import annotations
-
 from collections import deque
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from gbhlfd.features.frame_loop import regions_pusher
-
-if TYPE_CHECKING:
-    from gbhlfd.features.windows import Listener, WindowSource
-    from gbhlfd.video import RawFrame
-    from gbhlfd.video.clip import Clip
+lazy from gbhlfd.features.windows import Listener, WindowSource
+lazy from gbhlfd.video import RawFrame
+lazy from gbhlfd.video.clip import Clip
 
 
 class RegionStages:

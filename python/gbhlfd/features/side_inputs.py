@@ -1,20 +1,15 @@
 """A clip's gaze points and weight maps, frame by frame."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 import numpy as np
+lazy from numpy.typing import ArrayLike
 
 from gbhlfd.errors import VideoError
 from gbhlfd.video import RawFrame, to_rgb
-
-if TYPE_CHECKING:
-    from numpy.typing import ArrayLike
-
-    from gbhlfd.video.clip import Clip
+lazy from gbhlfd.labels import read_gaze
+lazy from gbhlfd.video.clip import Clip
 
 GazeAt = Callable[[RawFrame, float], tuple[float, float]]
 WeightsAt = Callable[[RawFrame], "ArrayLike"]
@@ -28,8 +23,6 @@ def gaze_of(clip: Clip) -> GazeAt | None:
     if clip.gaze is None:
         return None
     if isinstance(clip.gaze, str | os.PathLike):
-        from gbhlfd.labels import read_gaze
-
         rows = read_gaze(clip.gaze)
     else:
         rows = np.asarray(clip.gaze, dtype=float)

@@ -1,14 +1,12 @@
 """Sharing the windows of many videos, short and long, among the jobs."""
 
-from __future__ import annotations
-
 import math
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import groupby, islice
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from gbhlfd.errors import VideoError
 from gbhlfd.features.frame_loop import naming
@@ -19,11 +17,7 @@ from gbhlfd.features.windows import Keeper, WindowSource
 from gbhlfd.runtime.jobs import Jobs, Meter
 from gbhlfd.video.clip import Clip
 from gbhlfd.video.notes import note_all
-
-if TYPE_CHECKING:
-    from gbhlfd.runtime.cache import Arrays
-
-T = TypeVar("T")
+lazy from gbhlfd.runtime.cache import Arrays
 
 # Each batch pays for a seek and a lead-in. They start long, and shrink as the work runs out so
 # that all jobs end together: each takes this share of one job's part of what is left.
@@ -74,7 +68,7 @@ class _Reader:
         return results
 
 
-def map_windows(
+def map_windows[T](
     stage: str,
     source: WindowSource,
     videos: Sequence[tuple[Clip, Keeper]],

@@ -1,7 +1,5 @@
 """One vector for each sliding window of a video."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import NamedTuple
 

@@ -1,21 +1,17 @@
 """A video's sliding windows: what computes them, and what is kept of them."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from io import BytesIO
-from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple, Protocol
+from typing import Any, BinaryIO, NamedTuple, Protocol
 
 import numpy as np
+lazy from numpy.typing import NDArray
 
-if TYPE_CHECKING:
-    from numpy.typing import NDArray
-
-    from gbhlfd import _core
-    from gbhlfd.features.looks import RecentLooks
-    from gbhlfd.features.pieces import Piece
-    from gbhlfd.recipe import Recipe
-    from gbhlfd.runtime.cache import Arrays
+lazy from gbhlfd import _core
+lazy from gbhlfd.features.looks import RecentLooks
+lazy from gbhlfd.features.pieces import Piece
+lazy from gbhlfd.recipe import Recipe
+lazy from gbhlfd.runtime.cache import Arrays
 
 
 class Block(NamedTuple):

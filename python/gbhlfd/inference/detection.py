@@ -1,11 +1,10 @@
 """Timelines of recordings."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+lazy from numpy.typing import NDArray
 
 from gbhlfd import _core
 from gbhlfd.errors import VideoError
@@ -23,12 +22,8 @@ from gbhlfd.timeline import (
     WindowScores,
     segment_windows,
 )
-
-if TYPE_CHECKING:
-    from numpy.typing import NDArray
-
-    from gbhlfd.inference.model import Model
-    from gbhlfd.video.clip import Clip
+lazy from gbhlfd.inference.model import Model
+lazy from gbhlfd.video.clip import Clip
 
 
 class _UntilDone(CachedPieces):

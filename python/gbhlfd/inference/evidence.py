@@ -1,23 +1,18 @@
 """Which patches speak for and against a label."""
 
-from __future__ import annotations
-
 from collections import deque
 from collections.abc import Generator
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+lazy from numpy.typing import NDArray
 
 from gbhlfd import _core
 from gbhlfd.errors import GbhlfdError
 from gbhlfd.features.flow_plugins import flow_function
 from gbhlfd.features.frame_loop import clip_frames, frame_pusher, naming
-
-if TYPE_CHECKING:
-    from numpy.typing import NDArray
-
-    from gbhlfd.inference.model import Model
-    from gbhlfd.video.clip import Clip
+lazy from gbhlfd.inference.model import Model
+lazy from gbhlfd.video.clip import Clip
 
 
 class Evidence(NamedTuple):
@@ -46,7 +41,7 @@ def class_index(model: Model, label: Any) -> int | None:
     return model.class_names.index(str(label))
 
 
-def explain(model: Model, clip: Clip, label: Any = None) -> Generator[Evidence, None, None]:
+def explain(model: Model, clip: Clip, label: Any = None) -> Generator[Evidence]:
     """Without a ``label``, each window's best is explained."""
     ready: deque[Evidence] = deque()
 

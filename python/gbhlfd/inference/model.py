@@ -1,7 +1,5 @@
 """A trained model, as the core runs it. Nothing here needs scikit-learn."""
 
-from __future__ import annotations
-
 import hashlib
 import json
 import os
@@ -10,7 +8,10 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
 from pathlib import Path
 from types import SimpleNamespace
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
+
+lazy import numpy as np
+lazy from numpy.typing import NDArray
 
 from gbhlfd import _core
 from gbhlfd.errors import GbhlfdWarning, ModelError, VideoError
@@ -33,13 +34,8 @@ from gbhlfd.runtime.file_kinds import MODEL
 from gbhlfd.runtime.jobs import Jobs
 from gbhlfd.video.notes import holding_notes, note
 from gbhlfd.video.view import View
-
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
-
-    from gbhlfd.features.windows import Listener
-    from gbhlfd.video.clip import Clip
+lazy from gbhlfd.features.windows import Listener
+lazy from gbhlfd.video.clip import Clip
 
 
 class Prediction(NamedTuple):
@@ -136,8 +132,8 @@ class Model:
         """Clips per class, or nothing if the model does not say."""
         try:
             counts = json.loads(self.core.metadata().get("training_clips", "[]"))
-            return dict(zip(self.class_names, map(float, counts), strict=False))
-        except (TypeError, ValueError):
+            return dict(zip(self.class_names, map(float, counts), strict=True))
+        except TypeError, ValueError:
             raise ModelError("the model's training_clips is not a list of numbers") from None
 
     def training_data(self) -> TrainingData:

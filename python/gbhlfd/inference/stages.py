@@ -10,11 +10,9 @@
 True
 """
 
-from __future__ import annotations
-
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -25,9 +23,7 @@ from gbhlfd.features.frame_loop import clip_frames, frame_pusher, naming
 from gbhlfd.features.windows import BLOCK_DTYPE, Block, Listener
 from gbhlfd.timeline import DEFAULT_THRESHOLD, Segment, segment_windows
 from gbhlfd.video.clip import AnyVideo, as_clip
-
-if TYPE_CHECKING:
-    from gbhlfd.inference.model import Model
+lazy from gbhlfd.inference.model import Model
 
 __all__ = ["Block", "blocks", "segments", "window_scores", "window_vectors"]
 

@@ -1,13 +1,11 @@
 """Segments of frames that are pushed one at a time."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
+lazy from numpy.typing import ArrayLike, NDArray
 
 from gbhlfd import _core
 from gbhlfd.errors import VideoError
@@ -18,13 +16,9 @@ from gbhlfd.timeline import DEFAULT_THRESHOLD, Extent, Segment, Timeline, Window
 from gbhlfd.video import RawFrame, raw_frames
 from gbhlfd.video.notes import note
 from gbhlfd.video.view import View
+lazy from gbhlfd.inference.model import Model
 
-if TYPE_CHECKING:
-    from numpy.typing import ArrayLike, NDArray
-
-    from gbhlfd.inference.model import Model
-
-    _WindowRows = defaultdict[str, list[NDArray[np.float64]]]
+type _WindowRows = defaultdict[str, list[NDArray[np.float64]]]
 
 
 class Stream:

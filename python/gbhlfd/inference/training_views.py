@@ -1,7 +1,5 @@
 """What a model remembers of how its training videos were cropped and masked."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress

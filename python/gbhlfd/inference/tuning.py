@@ -1,17 +1,15 @@
 """Overriding what training learnt of a class: its threshold, least bout and gap to bridge."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Mapping
-from typing import Any, TypeAlias
+from typing import Any
 
 from gbhlfd import _core
 from gbhlfd.errors import GbhlfdError
 from gbhlfd.inference.model import Model
 
 # One value for every class, or values for some by their labels.
-PerClass: TypeAlias = float | Mapping[Any, float] | None
+type PerClass = float | Mapping[Any, float] | None
 
 
 def tuned(

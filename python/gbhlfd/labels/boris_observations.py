@@ -195,7 +195,7 @@ class _Placer:
         lengths = [self._length(name, is_needed=len(names) > 1) for name in names[:-1]]
         lengths += [self._length(names[-1], is_needed=may_lack_files and len(names) > 1)]
         starts = list(accumulate((length or 0.0 for length in lengths[:-1]), initial=0.0))
-        files = list(map(_File, names, starts, [*starts[1:], math.inf], lengths))
+        files = list(map(_File, names, starts, [*starts[1:], math.inf], lengths, strict=True))
         if not observation.playlist:
             start_of = dict(zip(names, starts, strict=True))
             if any(event.start < start_of[event.media] - _LENGTH_SLACK for event in self._events):

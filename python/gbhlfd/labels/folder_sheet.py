@@ -50,7 +50,7 @@ def read_beside_class_folders(tables: Sequence[Table], reading: Reading) -> list
             f"left out {len(unlisted)} clips that it does not list: {list_some(unlisted, ', ')}"
         )
         warnings.warn(f"{tables[0].name}: {message}", GbhlfdWarning, stacklevel=2)
-    return list(map(_completed, rows, matches))
+    return list(map(_completed, rows, matches, strict=True))
 
 
 def _completed(row: Sample, clip: Sample | None) -> Sample:

@@ -37,9 +37,9 @@ class _Track:
     """The rows of one video and crop."""
 
     template: Sample
-    frames: "array[float]" = field(default_factory=lambda: array("d"))
-    times: "array[float]" = field(default_factory=lambda: array("d"))
-    codes: "array[int]" = field(default_factory=lambda: array("b"))
+    frames: array[float] = field(default_factory=lambda: array("d"))
+    times: array[float] = field(default_factory=lambda: array("d"))
+    codes: array[int] = field(default_factory=lambda: array("b"))
 
 
 def read_frame_table(table: Table, reading: Reading) -> list[Sample]:
@@ -106,7 +106,7 @@ def _tracks(table: Table, columns: list[int], reading: Reading, *, is_guess: boo
     return list(tracks.values())
 
 
-def _append_in_order(values: "array[float]", column: TimeColumn, row: Row) -> None:
+def _append_in_order(values: array[float], column: TimeColumn, row: Row) -> None:
     value = column.value(row)
     if value is None or (values and value <= values[-1]):
         raise DatasetError(

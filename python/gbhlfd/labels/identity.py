@@ -13,7 +13,7 @@ def file_identity(path: str | os.PathLike[str]) -> Hashable:
     """Equal for every spelling of a file, and for links to it."""
     try:
         status = Path(path).stat()
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return os.path.normpath(Path(path).absolute())
     # Some network drives give every file the number 0.
     return (status.st_dev, status.st_ino) if status.st_ino else os.path.realpath(path)

@@ -32,7 +32,7 @@ class Locator:
     @classmethod
     def beside(
         cls, label_file: Path, videos: Path | None, *usual_folders: str, moved: bool = False
-    ) -> "Locator":
+    ) -> Locator:
         """Looks in `videos` alone, or else near the label file and then near its folder."""
         if videos is not None:
             return cls([videos], moved=moved)

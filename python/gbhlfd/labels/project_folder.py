@@ -1,7 +1,5 @@
 """What a project's folder says of itself and of its videos. docs/project-folder.md describes it."""
 
-from __future__ import annotations
-
 import hashlib
 import json
 import os

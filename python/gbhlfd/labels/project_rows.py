@@ -1,7 +1,5 @@
 """A project's sheet, with each row given to its video and region."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace

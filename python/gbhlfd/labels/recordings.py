@@ -1,7 +1,5 @@
 """Long videos with labelled intervals."""
 
-from __future__ import annotations
-
 import math
 import os
 from collections import Counter, defaultdict
@@ -59,7 +57,7 @@ class Recording:
                     (given.start, given.end, given.label) if hasattr(given, "label") else given
                 )
                 interval = Interval(float(start), float(end), label)
-            except (TypeError, ValueError):
+            except TypeError, ValueError:
                 raise DatasetError(f"{clip.name}: {given!r} is not (start, end, label)") from None
             if not 0 <= interval.start < interval.end:
                 raise DatasetError(

@@ -72,5 +72,5 @@ def parse_scope(text: str, origin: str) -> Scope | None:
             {name: parse_crop(crop) if crop else None for name, crop in note["regions"].items()}
             or {"": None},
         )
-    except (AttributeError, LookupError, RecursionError, TypeError, ValueError):
+    except AttributeError, LookupError, RecursionError, TypeError, ValueError:
         raise DatasetError(f"{origin}: its {SCOPE_TITLE!r} is damaged") from None

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
-from typing import TypeVar
 
 from gbhlfd.errors import DatasetError
 from gbhlfd.labels.numerals import UNITS, DecimalMarks
@@ -18,8 +17,6 @@ NO_VALUE = BLANK | {"-", ".", "--", "na", "n/a", "#n/a", "nan", "none", "null"}
 _UNIT_CELLS = frozenset({"", "-", "px", "pixels", "mm:ss", "hh:mm:ss", *UNITS})
 # Before these, an apostrophe only tells a spreadsheet that the cell is no formula.
 _FORMULA_GUARD = re.compile(r"'\s*[-=+@\uff1d\uff0b\uff0d\uff20]")
-
-_T = TypeVar("_T")
 
 
 def column_key(title: str) -> str:
@@ -55,7 +52,7 @@ class Row:
         self.marks.note(text, self.origin)
         return self.parsed(column, parse)
 
-    def parsed(self, column: int | None, parse: Callable[[str], _T]) -> _T | None:
+    def parsed[T](self, column: int | None, parse: Callable[[str], T]) -> T | None:
         """None for a blank cell."""
         try:
             return parse(text) if (text := self.text(column)) else None

@@ -137,6 +137,6 @@ def _parsed(text: bytes) -> tuple[Line, float] | None:
             times = []
         if all(type(t) is str for t in texts) and all(0 <= t < 1e11 for t in times):
             return line, datetime.fromisoformat(line["clock"]).timestamp()
-    except (ValueError, KeyError, TypeError, RecursionError):
+    except ValueError, KeyError, TypeError, RecursionError:
         pass
     return None

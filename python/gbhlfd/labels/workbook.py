@@ -1,7 +1,5 @@
 """Excel workbooks, with each cell as the text that it would have in a CSV."""
 
-from __future__ import annotations
-
 import datetime
 import io
 import re
@@ -14,6 +12,9 @@ from functools import cache, partial
 from itertools import islice, product
 from pathlib import Path
 from typing import Any
+
+lazy from openpyxl import load_workbook
+lazy from openpyxl.utils import column_index_from_string
 
 from gbhlfd.errors import DatasetError, GbhlfdWarning
 from gbhlfd.labels.folders import may_name_a_video
@@ -67,8 +68,6 @@ def _worksheets(path: Path) -> dict[str, list[list[str]]]:
 
 
 def _read_cells(path: Path, content: bytes) -> dict[str, list[list[str]]]:
-    from openpyxl import load_workbook  # type: ignore[import-untyped]
-
     @cache
     def load(*, data_only: bool) -> Any:
         book = load_workbook(io.BytesIO(content), read_only=True, data_only=data_only)
@@ -113,8 +112,6 @@ def _rows(written: Any, results: Iterator[tuple[int, Any]]) -> Iterator[Any]:
 
 def _fill_merged_cells(sheet: Any, rows: list[list[str]]) -> None:
     """A cell that is merged down over several rows, such as a subject's name, is in them all."""
-    from openpyxl.utils import column_index_from_string  # type: ignore[import-untyped]
-
     # openpyxl lists merged cells only if it holds the whole workbook in memory.
     with sheet._get_source() as source:
         ranges = sorted(_MERGED.findall(source.read()), key=lambda merged: int(merged[1]))

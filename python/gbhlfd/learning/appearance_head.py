@@ -10,8 +10,6 @@ The penalty and the share w are those whose held-out scores have the least cross
 of score aim at 1 and -1, and so does their mixture.
 """
 
-from __future__ import annotations
-
 from dataclasses import replace
 from typing import NamedTuple
 

@@ -3,6 +3,8 @@
 from typing import NamedTuple
 
 import numpy as np
+lazy from scipy.optimize import minimize_scalar
+lazy from scipy.special import log_softmax
 
 from gbhlfd.learning.arrays import Flags, Floats
 
@@ -31,9 +33,6 @@ def fit_softmax(scores: Floats, targets: Flags, *, balanced: bool = False) -> So
 
     With ``balanced``, the mean gives each class the same weight.
     """
-    from scipy.optimize import minimize_scalar
-    from scipy.special import log_softmax
-
     if not targets.any(axis=1).all():
         scores = np.column_stack([scores, np.zeros(len(scores))])
         targets = np.column_stack([targets, ~targets.any(axis=1)])

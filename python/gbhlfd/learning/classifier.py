@@ -1,7 +1,5 @@
 """From training vectors to the classifier's layers, with held-out scores to calibrate them on."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -176,9 +174,8 @@ def _fit_in_batches(examples: Examples, recipe: Recipe, jobs: Jobs) -> Classifie
         examples.store, examples.rows, examples.targets, odd_weight, ridge_penalty(recipe["cost"])
     )
     # One fold is enough to calibrate on. Groups make them uneven, so take the most even split.
-    splits = (
-        split_at(fold, examples.folds, examples.targets) for fold in np.unique(examples.folds)
-    )
+    folds = np.unique(examples.folds).tolist()
+    splits = (split_at(fold, examples.folds, examples.targets) for fold in folds)
     train, test = max(splits, key=lambda split: min(map(len, split)))
     if len(test) == 0:  # One example of each class leaves nothing to hold out.
         train = test = everything

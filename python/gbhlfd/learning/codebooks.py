@@ -1,7 +1,5 @@
 """Learning each channel's projection and words from a bounded sample of descriptors."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -34,7 +32,7 @@ class Codebooks:
     tensors: Tensors
 
     @classmethod
-    def among(cls, recipe: Recipe, tensors: Tensors) -> Codebooks:
+    def among(cls, recipe: Recipe, tensors: Mapping[str, Floats]) -> Codebooks:
         """Picks them from all of a model's tensors."""
         prefixes = tuple(f"{channel.name}." for channel in recipe.core.channels())
         return cls(recipe, {n: t for n, t in tensors.items() if n.startswith(prefixes)})
@@ -173,7 +171,7 @@ def _fit_projection(recipe: Recipe, channel: _core.Channel, sample: Floats) -> P
     context = channel.descriptor_values - split
     sources, signs = np.arange(channel.descriptor_values), np.ones(channel.descriptor_values)
     if recipe["mirror"]:
-        sources, signs = map(np.array, recipe.core.mirror(channel))
+        sources[:], signs[:] = recipe.core.mirror(channel)
     projection = fit_projection(
         sample[:, :split],
         channel.dimensions - context,

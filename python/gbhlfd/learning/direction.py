@@ -10,7 +10,7 @@ on mirrored copies. From dual coefficients a, the weights are (sum a_i e_i, w su
 """
 
 from dataclasses import dataclass
-from typing import ClassVar, TypeAlias
+from typing import ClassVar
 
 import numpy as np
 
@@ -59,4 +59,4 @@ class TemplateDirection:
         return self.templates.coefficients
 
 
-Direction: TypeAlias = WeightedDirection | TemplateDirection
+type Direction = WeightedDirection | TemplateDirection

@@ -5,6 +5,7 @@ from collections.abc import Hashable, Sequence
 from math import fsum
 
 import numpy as np
+lazy from scipy.spatial import KDTree
 
 from gbhlfd.learning.arrays import Flags, Indices
 
@@ -86,8 +87,6 @@ def with_edges(
     They show that very action. Left in training, they would teach that it is background just when
     it is held out. A place is a video's number and a frame's.
     """
-    from scipy.spatial import KDTree
-
     points, labelled = np.multiply(places, (2 * reach, 1)), targets.any(axis=1)
     distances, nearest = KDTree(points[labelled]).query(points)
     return np.where(~labelled & (distances <= reach), folds[labelled][nearest], folds)

@@ -10,12 +10,11 @@ batch with vectors X, targets y of 1 or -1 and dual coefficients a, one step is
 The odd values of X are first scaled by the root of the weight for direction.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
+lazy from scipy.linalg import solve
 
 from gbhlfd.learning.arrays import Flags, Floats, Indices
 from gbhlfd.learning.vector_store import VectorStore
@@ -61,13 +60,13 @@ class MinibatchRidge:
     @property
     def weights(self) -> Floats:
         """For vectors as the store holds them."""
-        return np.hstack([block.weights for block in self._blocks]) * self._scale
+        return np.asarray(np.hstack([block.weights for block in self._blocks]) * self._scale)
 
     def train(self, samples: Indices, seed: int, jobs: Jobs) -> None:
         """Goes on from where the last call ended."""
         random = np.random.default_rng(seed)
         batches = [b for _ in range(_EPOCHS) for b in _batches(random.permutation(samples))]
-        change = self._targets[:0]
+        change: Floats = self._targets[:0]
 
         def step(batch: Indices) -> None:
             nonlocal change
@@ -96,8 +95,6 @@ class MinibatchRidge:
         return np.sum(scores, axis=0) + self.bias, np.sum(grams, axis=0, dtype=float) + 1
 
     def _solve_batch(self, batch: Indices, scores: Floats, gram: Floats) -> Floats:
-        from scipy.linalg import solve
-
         residual = self._targets[batch] - scores - self._penalty * self._coefficients[batch]
         gram[np.diag_indices_from(gram)] += max(self._penalty, 1e-3)
         change: Floats = solve(gram, residual, assume_a="pos").astype(np.float32)

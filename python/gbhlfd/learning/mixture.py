@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+lazy from sklearn.cluster import kmeans_plusplus
 
 from gbhlfd import _core
 from gbhlfd.learning.arrays import Floats
@@ -40,8 +41,6 @@ class _WordFitter:
     jobs: Jobs
 
     def first_means(self, count: int, seed: int) -> Floats:
-        from sklearn.cluster import kmeans_plusplus
-
         rows = np.random.default_rng(seed).permutation(len(self.sample))
         subset = self.sample[np.resize(rows, count * _SEEDING_ROWS_PER_WORD)].astype(float)
         if self.parity is None:

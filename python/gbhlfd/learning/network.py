@@ -1,10 +1,9 @@
 """The saliency paper's classifier: a small network trained by scaled conjugate gradient."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 import numpy as np
+lazy from scipy.special import log_softmax
 
 from gbhlfd.learning.arrays import Floats, Tensors
 from gbhlfd.runtime.jobs import check_cancelled
@@ -58,8 +57,6 @@ def fit_network(
     inputs: Floats, targets: Floats, hidden_units: int, epochs: int, random: np.random.RandomState
 ) -> Tensors:
     """Tanh units under a softmax, by cross-entropy. Rows of ``targets`` carry their weight."""
-    from scipy.special import log_softmax
-
     mean = inputs.mean(axis=0)
     spread = np.sqrt(np.mean(np.sum((inputs - mean) ** 2, axis=1))) or 1.0
     x = (inputs - mean) / spread

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
+lazy from scipy.linalg import block_diag
+lazy from sklearn.decomposition import PCA
 
 from gbhlfd.learning.arrays import Floats, Indices
 from gbhlfd.learning.mirror import MirrorBasis
@@ -24,19 +26,18 @@ class Projection:
     parity: Floats
 
     def __call__(self, descriptors: Floats) -> Floats:
-        return descriptors @ self.matrix.astype(np.float32) + self.offset.astype(np.float32)
+        matrix, offset = self.matrix.astype(np.float32), self.offset.astype(np.float32)
+        return np.asarray(descriptors @ matrix + offset)
 
-    def beside(self, other: "Projection") -> "Projection":
+    def beside(self, other: Projection) -> Projection:
         """The projection of this one's inputs followed by the other's."""
-        from scipy.linalg import block_diag
-
         return Projection(
             block_diag(self.matrix, other.matrix),
             np.concatenate([self.offset, other.offset]),
             np.concatenate([self.parity, other.parity]),
         )
 
-    def reordered(self, outputs: Indices) -> "Projection":
+    def reordered(self, outputs: Indices) -> Projection:
         return Projection(self.matrix[:, outputs], self.offset[outputs], self.parity[outputs])
 
 
@@ -48,8 +49,6 @@ def fit_projection(
     Even and odd values are then uncorrelated, so each kind gets a PCA of its own, and every
     component is exactly one or the other.
     """
-    from scipy.linalg import block_diag
-
     if mirror is None:
         axes, variances = _principal_axes(sample, dimensions, seed)
         parity = np.ones(len(axes))
@@ -86,8 +85,6 @@ def standardise(sample: Floats, parity: Floats) -> Projection:
 
 
 def _principal_axes(sample: Floats, count: int, seed: int) -> tuple[Floats, Floats]:
-    from sklearn.decomposition import PCA
-
     solver = "covariance_eigh" if sample.shape[1] <= _MOST_FOR_COVARIANCE else "randomized"
     pca = PCA(min(count, *sample.shape), svd_solver=solver, random_state=seed)
     with np.errstate(invalid="ignore", divide="ignore"):  # A constant sample has no variance.

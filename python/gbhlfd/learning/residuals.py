@@ -10,6 +10,7 @@ x may have more values than the words, which are chosen by the first ones alone.
 """
 
 import numpy as np
+lazy from scipy.special import softmax
 
 from gbhlfd.learning.arrays import Floats
 from gbhlfd.learning.mixture import VARIANCE_FLOOR, Words
@@ -41,8 +42,6 @@ def residual_gaussians(
 
 
 def _posteriors(rows: Floats, words: Words, temperature: float) -> Floats:
-    from scipy.special import softmax
-
     assert words.weights is not None
     assert words.variances is not None
     precisions = 1 / words.variances

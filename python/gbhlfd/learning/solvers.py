@@ -10,13 +10,13 @@ With the Gram matrix K and A = K + lambda I, the solution is
     b = sum(A^-1 y) / sum(A^-1 1),    a = A^-1 (y - b),    w = sum_i a_i x_i
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
+lazy from scipy.linalg import cho_factor, cho_solve, cholesky, solve_triangular
+lazy from sklearn.svm import SVC
 
 from gbhlfd.learning.arrays import Flags, Floats, Tensors
 from gbhlfd.learning.network import EPOCHS, HIDDEN_UNITS, fit_network
@@ -34,7 +34,7 @@ class Dual:
 
     def scores(self, similarities: Floats) -> Floats:
         """From each row's inner products with the training vectors."""
-        first = similarities @ self.coefficients + self.bias
+        first: Floats = similarities @ self.coefficients + self.bias
         if self.output_layer is None:
             return first
         weights, bias = self.output_layer
@@ -73,16 +73,12 @@ def ridge_penalty(cost: float) -> float:
 
 def regularised_solver(gram: Floats, cost: float) -> Callable[[Floats], Floats]:
     """From wanted scores to coefficients, with one factorisation that overwrites ``gram``."""
-    from scipy.linalg import cho_factor, cho_solve
-
     _add_to_diagonal(gram, ridge_penalty(cost))
     factor = cho_factor(gram.T, overwrite_a=True, check_finite=False)
     return partial(cho_solve, factor, check_finite=False)
 
 
 def _svm(gram: Floats, targets: Flags, cost: float, jobs: Jobs) -> Dual:
-    from sklearn.svm import SVC
-
     def against_rest(members: Flags) -> tuple[Floats, float]:
         coefficients = np.zeros(len(members))
         if members.all() or not members.any():
@@ -105,8 +101,6 @@ def _ridge(gram: Floats, wanted: Floats, cost: float) -> Dual:
 
 def _network(gram: Floats, targets: Flags, seed: int) -> Dual:
     """The rows of the Gram matrix's Cholesky factor are the vectors, in a basis of their span."""
-    from scipy.linalg import cholesky, solve_triangular
-
     _add_to_diagonal(gram, 0)
     coordinates = cholesky(gram, lower=True, overwrite_a=True)
     classes = targets.shape[1]
@@ -126,5 +120,5 @@ def _network(gram: Floats, targets: Flags, seed: int) -> Dual:
 
 def _add_to_diagonal(gram: Floats, amount: float) -> None:
     """At least enough to outweigh the rounding of a Gram matrix that was summed in float32."""
-    rounding = 1e-6 * np.sqrt(len(gram)) * max(gram.diagonal().max(), 1)
+    rounding = 1e-6 * np.sqrt(len(gram)) * gram.diagonal().max(initial=1)
     gram[np.diag_indices_from(gram)] += max(amount, rounding)

@@ -1,7 +1,5 @@
 """Training vectors, of which those past a limit wait in a temporary file."""
 
-from __future__ import annotations
-
 import os
 import tempfile
 import threading

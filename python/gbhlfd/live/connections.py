@@ -6,10 +6,12 @@ import warnings
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
 from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 import numpy as np
+lazy import av
+lazy from av.container import InputContainer
 
 from gbhlfd.errors import GbhlfdWarning, VideoError
 from gbhlfd.live.address import URL_SCHEMES, is_camera, is_live, is_stream
@@ -18,9 +20,6 @@ from gbhlfd.live.web import CertificateError, Web
 from gbhlfd.video import Layout, RawFrame, container_frames, raw_frames
 from gbhlfd.video.container import DECODER_OPTIONS, LIVE_OPTIONS, open_playlist, playlist_of
 from gbhlfd.video.playlist_bytes import Bookmark, PlaylistBytes
-
-if TYPE_CHECKING:
-    from av.container import InputContainer
 
 # A redirect or a session description names further inputs, which must not be local files.
 _PROTOCOLS = "crypto,http,httpproxy,https,rtmp,rtmps,rtp,srt,srtp,tcp,tls,udp"
@@ -94,10 +93,8 @@ def _is_web(url: str) -> bool:
 
 def _open_with_ffmpeg(
     url: str, name: str, timeout: float, stack: ExitStack
-) -> "InputContainer | None":
+) -> InputContainer | None:
     """None if the URL turns out to be a playlist."""
-    import av
-
     options = LIVE_OPTIONS | stack.enter_context(ffmpeg_tls_options())
     options |= _RTSP_OPTIONS if url.startswith("rtsp") else {}
     options["protocol_whitelist"] = _PROTOCOLS
@@ -147,7 +144,7 @@ def _telling_losses(
         raise VideoError(f"{name}: reading failed: {playlist.failure}")
 
 
-def _is_finite(container: "InputContainer") -> bool:
+def _is_finite(container: InputContainer) -> bool:
     has_size = container.format.name not in _LIST_FORMATS and (container.size or 0) > 0
     return has_size or (container.duration or 0) > 0
 

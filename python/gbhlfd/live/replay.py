@@ -40,7 +40,7 @@ class Opening:
         else:
             self._runs.append((checksum, 1))
 
-    def repeats(self, earlier: "Opening") -> bool:
+    def repeats(self, earlier: Opening) -> bool:
         """Whether the frames so far are those with which `earlier` began."""
         *whole, (checksum, count) = self._runs
         if self._first_stamp != earlier._first_stamp or len(self._runs) > len(earlier._runs):

@@ -7,6 +7,10 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+lazy from openpyxl import Workbook
+lazy from openpyxl.cell import WriteOnlyCell
+lazy from openpyxl.utils import get_column_letter
+
 from gbhlfd.errors import GbhlfdError
 from gbhlfd.evaluation.observations import UNKNOWN_LENGTH, Observation
 from gbhlfd.evaluation.time_budgets import Budgets, Cell, Level, levels_of
@@ -16,6 +20,7 @@ from gbhlfd.output.figure_text import figure_text
 from gbhlfd.output.palette import class_colours
 from gbhlfd.output.text import spreadsheet_text, terminal_text
 from gbhlfd.runtime.atomic import replacing, replacing_text
+lazy from gbhlfd.output.page import write_page
 
 _TABLE_NAMES: Mapping[Level, str] = {
     "video": "Videos",
@@ -37,7 +42,9 @@ def budget_writer(path: Path) -> Callable[[Budgets, Path], None]:
 def readable_table(budgets: Budgets, most_rows: int | None = None) -> list[list[str]]:
     """Titles and then rows, spelt for people, without the columns that are blank throughout."""
     titles = budgets.titles
-    rows = [list(map(_cell_text, titles, row)) for row in islice(budgets.rows(), most_rows)]
+    rows = [
+        list(map(_cell_text, titles, row, strict=True)) for row in islice(budgets.rows(), most_rows)
+    ]
     used = [n for n in range(len(titles)) if any(row[n] for row in rows)]
     head = [title.replace("bin_start", "from").replace("bin_end", "to") for title in titles]
     head = [title.removesuffix("_s") + " (s)" * title.endswith("_s") for title in head]
@@ -85,9 +92,6 @@ def _write_csv(budgets: Budgets, path: Path) -> None:
 
 
 def _write_workbook(budgets: Budgets, path: Path) -> None:
-    from openpyxl import Workbook  # type: ignore[import-untyped]
-    from openpyxl.utils import get_column_letter  # type: ignore[import-untyped]
-
     tables = _tables(budgets)
     workbook = Workbook(write_only=True)
     workbook.properties.creator = "gbhlfd"
@@ -105,8 +109,6 @@ def _write_workbook(budgets: Budgets, path: Path) -> None:
 
 
 def _worksheet_cells(sheet: Any, row: list[Cell]) -> Iterator[Any]:
-    from openpyxl.cell import WriteOnlyCell  # type: ignore[import-untyped]
-
     for value in row:
         if not isinstance(value, str):
             yield value
@@ -120,8 +122,6 @@ def _worksheet_cells(sheet: Any, row: list[Cell]) -> Iterator[Any]:
 
 
 def _write_page(budgets: Budgets, path: Path) -> None:
-    from gbhlfd.output.page import write_page
-
     observations, colours = budgets.observations, class_colours(budgets.behaviours)
     overall = replace(budgets, level="all", bin_seconds=None)
     write_page(

@@ -1,7 +1,5 @@
 """Frames with the patches that speak for a label in one colour, and against it in another."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Generator, Sequence
 from contextlib import ExitStack, closing
@@ -36,7 +34,7 @@ _LEAD_SECONDS = 5
 
 def evidence_pictures(
     model: Model, clip: Clip, label: Any, *, since: float = 0
-) -> Generator[tuple[float, NDArray[np.uint8]], None, None]:
+) -> Generator[tuple[float, NDArray[np.uint8]]]:
     """One RGB picture for each frame ``since`` a time, with each region's window around it."""
     clip = model.viewing(clip)
     masked, size = Masking(clip.view.ignore), None

@@ -1,7 +1,5 @@
 """A frame beside its fields, as in the papers' figures."""
 
-from __future__ import annotations
-
 from collections.abc import Generator
 from contextlib import closing
 from dataclasses import replace
@@ -49,7 +47,7 @@ def field_picture(clip: Clip, flow: str) -> NDArray[np.uint8]:
         return max(sheets, key=lambda sheet: sheet.sum())
 
 
-def field_pictures(clip: Clip, flow: str) -> Generator[tuple[float, NDArray[np.uint8]], None, None]:
+def field_pictures(clip: Clip, flow: str) -> Generator[tuple[float, NDArray[np.uint8]]]:
     """One RGB picture for each frame after the first. Hue is direction, and brightness length."""
     recipe = Recipe(
         "gbh", short_side=_SHORT_SIDE, fields="hog,gbh,hof,mbh", flow=flow, weighting="saliency"

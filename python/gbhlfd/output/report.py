@@ -5,16 +5,15 @@ import os
 import numpy as np
 
 from gbhlfd.evaluation.results import ClipResults
+lazy from gbhlfd.output.page import write_page
+lazy from gbhlfd.output.report_charts import class_size_chart, learning_curve_chart
+lazy from gbhlfd.output.thumbnails import filmstrip
 
 _PICTURES_PER_MISTAKE = 3
 
 
 def write_report(results: ClipResults, path: str | os.PathLike[str]) -> None:
     """Write a self-contained HTML page. The clips of the worst mistakes are read for pictures."""
-    from gbhlfd.output.page import write_page
-    from gbhlfd.output.report_charts import class_size_chart, learning_curve_chart
-    from gbhlfd.output.thumbnails import filmstrip
-
     write_page(
         path,
         "report.html",

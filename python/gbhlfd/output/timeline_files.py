@@ -19,6 +19,8 @@ from gbhlfd.runtime import file_kinds
 from gbhlfd.runtime.atomic import check_output
 from gbhlfd.runtime.file_kinds import Kind
 from gbhlfd.timeline import Segment, Timeline
+lazy from gbhlfd.output.labelled_video import write_labelled_video
+lazy from gbhlfd.output.memory_aid import write_memory_aid
 
 _Writer = Callable[[Sequence[SearchedVideo], Path], None]
 
@@ -62,14 +64,10 @@ def _remembered(write: Callable[[SearchedVideo, Path], None]) -> _Writer:
 
 
 def _write_page(searched: SearchedVideo, path: Path) -> None:
-    from gbhlfd.output.memory_aid import write_memory_aid
-
     write_memory_aid(searched, path)
 
 
 def _write_video(searched: SearchedVideo, path: Path) -> None:
-    from gbhlfd.output.labelled_video import write_labelled_video
-
     write_labelled_video(searched, path)
 
 

@@ -35,7 +35,9 @@ def as_remembered(kind: Kind) -> Kind:
 
     def matches(path: Path) -> bool:
         known = Cache(outlives_upgrades=True).load(_key(path))
-        return kind.matches(path) and (not known or known["digest"] == digest(path.read_bytes()))
+        return kind.matches(path) and (
+            not known or str(known["digest"]) == digest(path.read_bytes())
+        )
 
     return Kind(kind.name, matches)
 

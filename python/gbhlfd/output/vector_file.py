@@ -1,7 +1,5 @@
 """Writing vectors to an .npz file, without holding them all in memory."""
 
-from __future__ import annotations
-
 import math
 import shutil
 import zipfile

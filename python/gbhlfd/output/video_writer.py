@@ -1,24 +1,20 @@
 """Encoding timed RGB frames as H.264 that browsers play."""
 
-from __future__ import annotations
-
 import itertools
 import math
 import os
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
+lazy import av
+lazy from av.container import OutputContainer
 
 from gbhlfd.errors import GbhlfdError, VideoError
 from gbhlfd.output.clock import duration_text
 from gbhlfd.runtime.atomic import replacing
-
-if TYPE_CHECKING:
-    from av.container import OutputContainer
 
 _Pixels = NDArray[np.uint8]
 
@@ -48,8 +44,6 @@ def write_video(
     a repeated pixel, and frames that differ in size from the first are scaled to it. `seconds`
     is the video's length, if known, which lets an MP4 hold pauses of many hours.
     """
-    import av
-
     suffix = Path(path).suffix.lower()
     if suffix not in VIDEO_FORMATS:
         raise GbhlfdError(f"cannot write {path}: a video ends in {', '.join(VIDEO_FORMATS)}")
@@ -100,8 +94,6 @@ def _encode(
     rate: Fraction,
     tick: Fraction,
 ) -> None:
-    import av
-
     # Without B-frames, pictures are stored in order, which AVI needs to keep their times.
     options = {"preset": "superfast", "crf": "22", "bf": "0"}
     stream = container.add_stream("h264", rate, options)

@@ -1,12 +1,12 @@
 """Making a project, and bringing its index up to date with a list of videos."""
 
-from __future__ import annotations
-
 import os
 import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+
+lazy from filelock import FileLock
 
 from gbhlfd.errors import DatasetError, GbhlfdWarning, ModelError, VideoError
 from gbhlfd.labels.identity import file_identity
@@ -28,6 +28,7 @@ from gbhlfd.recipe import Recipe
 from gbhlfd.runtime.jobs import Jobs
 from gbhlfd.video.clip import Clip
 from gbhlfd.video.fingerprint import fingerprint
+lazy from gbhlfd.project.codebooks import codebooks_for
 
 
 @dataclass
@@ -48,8 +49,6 @@ def add_videos(folder: Path, clips: Sequence[Clip], recipe: Recipe | None, jobs:
         if not isinstance(clip.video, str | os.PathLike) or any(x is not None for x in extras):
             raise VideoError(f"{clip.name}: a project takes whole files, without gaze or weights")
     if not is_project(folder):
-        from gbhlfd.project.codebooks import codebooks_for
-
         _check_free(folder, recipe or Recipe())
         create(folder, codebooks_for(clips, recipe or Recipe(), jobs))
     encoder = Encoder.load(folder)
@@ -71,8 +70,6 @@ def add_videos(folder: Path, clips: Sequence[Clip], recipe: Recipe | None, jobs:
 
 def create(folder: Path, codebooks: Codebooks) -> None:
     """Of several runs that begin at once, the first to get here makes the project for all."""
-    from filelock import FileLock
-
     (folder / RECORDS_FOLDER).mkdir(parents=True, exist_ok=True)
     with FileLock(folder / RECORDS_FOLDER / ".lock"):
         if not is_project(folder):

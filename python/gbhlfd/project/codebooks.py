@@ -1,7 +1,5 @@
 """A new project's codebooks, from so little of its videos that each is read about once."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial

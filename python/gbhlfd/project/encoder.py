@@ -1,7 +1,5 @@
 """How a project turns frames into sketches. It never changes, so that all its videos compare."""
 
-from __future__ import annotations
-
 import json
 import zipfile
 import zlib

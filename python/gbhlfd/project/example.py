@@ -1,7 +1,5 @@
 """The moment that a search starts from: out of the index if it is there, and else decoded."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Reading videos into a project's index."""
 
-from __future__ import annotations
-
 import json
 import shutil
 import sys
@@ -9,9 +7,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
+lazy from numpy.typing import NDArray
 
 from gbhlfd.errors import VideoError
 from gbhlfd.features.cached_pieces import CachedPieces
@@ -24,17 +22,13 @@ from gbhlfd.timeline import Extent
 from gbhlfd.video import has_times
 from gbhlfd.video.fingerprint import fingerprint
 from gbhlfd.video.notes import holding_notes
-
-if TYPE_CHECKING:
-    from numpy.typing import NDArray
-
-    from gbhlfd.features.pieces import Piece
-    from gbhlfd.features.windows import Block, Shelf
-    from gbhlfd.learning.arrays import Floats
-    from gbhlfd.project.encoder import Encoder
-    from gbhlfd.project.sketch import Sketch
-    from gbhlfd.runtime.jobs import Jobs
-    from gbhlfd.video.clip import Clip
+lazy from gbhlfd.features.pieces import Piece
+lazy from gbhlfd.features.windows import Block, Shelf
+lazy from gbhlfd.learning.arrays import Floats
+lazy from gbhlfd.project.encoder import Encoder
+lazy from gbhlfd.project.sketch import Sketch
+lazy from gbhlfd.runtime.jobs import Jobs
+lazy from gbhlfd.video.clip import Clip
 
 
 @dataclass(frozen=True)

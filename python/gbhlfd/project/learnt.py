@@ -1,12 +1,11 @@
 """What a project's labels teach: scores over time, suggestions, and what to look at next."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
+lazy from numpy.typing import NDArray
 
 from gbhlfd.learning.arrays import Floats
 from gbhlfd.project.peaks import smoothed
@@ -23,11 +22,7 @@ from gbhlfd.project.tracks import Track
 from gbhlfd.project.training_rows import Bout, TrainingRows, bouts_of, training_rows
 from gbhlfd.runtime.jobs import Jobs
 from gbhlfd.timeline import Segment
-
-if TYPE_CHECKING:
-    from numpy.typing import NDArray
-
-    from gbhlfd.labels.project_folder import ProjectVideo
+lazy from gbhlfd.labels.project_folder import ProjectVideo
 
 # Of the score of a lone bout that was learnt by heart, another bout gets about this share.
 _CARRIED_OVER = 0.3

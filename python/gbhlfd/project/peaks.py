@@ -1,7 +1,5 @@
 """Separate events in a curve of scores."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 import numpy as np
@@ -61,7 +59,7 @@ def spans_of(flags: Flags, ends_run: Flags) -> list[slice]:
     joins_next = flags & np.append(flags[1:], False) & ~ends_run
     firsts = np.flatnonzero(flags & ~np.append(False, joins_next[:-1]))
     stops = np.flatnonzero(flags & ~joins_next) + 1
-    return list(map(slice, firsts.tolist(), stops.tolist()))
+    return list(map(slice, firsts.tolist(), stops.tolist(), strict=True))
 
 
 def _runs_at(ends_run: Flags, numbers: Indices) -> tuple[Indices, Indices]:

@@ -1,7 +1,5 @@
 """A sample of a project's blocks, which stands for what is usual in it."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """A folder that holds the index of some recordings, and their labels."""
 
-from __future__ import annotations
-
 import os
 import threading
 import warnings
@@ -9,7 +7,6 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import TypeAlias, TypeVar
 
 from gbhlfd.errors import DatasetError, GbhlfdError, GbhlfdWarning, VideoError
 from gbhlfd.labels.listing import list_some
@@ -31,8 +28,7 @@ from gbhlfd.video.clip import AnyVideo, Clip, as_clip, as_clips
 from gbhlfd.video.fingerprint import fingerprint
 from gbhlfd.video.view import Ignored, Regions
 
-T = TypeVar("T")
-Named: TypeAlias = ProjectVideo | str | os.PathLike[str]
+type Named = ProjectVideo | str | os.PathLike[str]
 
 
 @dataclass(frozen=True)
@@ -187,7 +183,7 @@ class Project:
         _warn_of(f"left out {reason}" for reason in learnt.left_out)
         return list(learnt.suggestions)
 
-    def _with_index(self, work: Callable[[_Index], T]) -> T:
+    def _with_index[T](self, work: Callable[[_Index], T]) -> T:
         """Starts again if a video is indexed anew meanwhile, which takes its old files away."""
         while True:
             index, videos = self._index, self.videos
@@ -198,7 +194,7 @@ class Project:
                 index = self._index = _Index(videos, tracks)
             try:
                 return work(index)
-            except (DamagedIndexError, FileNotFoundError):
+            except DamagedIndexError, FileNotFoundError:
                 if self.videos == videos:
                     raise
 

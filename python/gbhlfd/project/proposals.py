@@ -1,7 +1,5 @@
 """From scores to suggestions, and to the moments that are worth a look."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -63,7 +61,7 @@ class ScoredTrack:
 
 def suggestions_in(scored: ScoredTrack, behaviours: Sequence[Behaviour]) -> list[Segment]:
     found = [
-        scored.track.segment(span, behaviour.label, scored.scores[span, column].max())
+        scored.track.segment(span, behaviour.label, float(scored.scores[span, column].max()))
         for column, behaviour in enumerate(behaviours)
         for span in _suggested(scored, column, behaviour.seconds)
     ]

@@ -10,11 +10,10 @@ The scores that a group g of rows would have had without its own targets follow 
     y_g - ([(K + N)^-1]_gg)^-1 a_g
 """
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 import numpy as np
+lazy from scipy.linalg import inv
 
 from gbhlfd.learning.arrays import Flags, Floats, Indices
 
@@ -36,8 +35,6 @@ class Fit(NamedTuple):
 
 def fit_ridge(sketches: Floats, even: int, targets: Flags, groups: Indices) -> Fit:
     """``groups`` numbers the rows that are held out together, and is -1 for unlabelled ones."""
-    from scipy.linalg import inv
-
     mean = sketches.mean(axis=0)
     scales = np.where(np.arange(len(mean)) < even, 1, _ODD_WEIGHT**0.5).astype(np.float32)
     rows = (sketches - mean) * scales

@@ -8,8 +8,6 @@ which is 1 for the example and 0 for what is usual. Only the part that mirroring
 fall to the left finds falls to the right.
 """
 
-from __future__ import annotations
-
 import heapq
 from collections.abc import Sequence
 from itertools import islice

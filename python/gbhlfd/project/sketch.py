@@ -5,19 +5,16 @@ suits videos that are added later as well as the first. The part of a vector tha
 (x + Mx) / 2, and the part that it negates, (x - Mx) / 2, go to sums of their own.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+lazy from numpy.typing import NDArray
+lazy from scipy.sparse import csr_array
 
-if TYPE_CHECKING:
-    from numpy.typing import NDArray
-
-    from gbhlfd.learning.arrays import Floats
-    from gbhlfd.learning.codebooks import Codebooks
+lazy from gbhlfd.learning.arrays import Floats
+lazy from gbhlfd.learning.codebooks import Codebooks
 
 _EVEN_SUMS = 2048
 _ODD_SUMS = 512
@@ -60,8 +57,8 @@ class Sketch:
             and 0 < self.even <= self.size <= vector_size
             and self.sums.shape == self.sources.shape == self.weights.shape == (self.sums.size,)
             and self.sums.dtype.kind == self.sources.dtype.kind == "i"
-            and (self.sums.min(), self.sums.max()) == (0, self.size - 1)
-            and (self.sources.min(), self.sources.max()) == (0, vector_size - 1)
+            and (int(self.sums.min()), int(self.sums.max())) == (0, self.size - 1)
+            and (int(self.sources.min()), int(self.sources.max())) == (0, vector_size - 1)
             and (abs(self.weights) <= 1).all()
         ):
             raise ValueError("its sketch does not fit the arrays in the index")
@@ -78,8 +75,6 @@ class Sketch:
 
     @cached_property
     def _matrix(self) -> Any:
-        from scipy.sparse import csr_array
-
         shape = self.size, int(self.sources.max()) + 1
         return csr_array((self.weights, (self.sums, self.sources)), shape)
 

@@ -1,7 +1,5 @@
 """What a project's sheet says of the blocks of each track."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path

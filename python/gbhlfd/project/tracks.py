@@ -1,26 +1,21 @@
 """The index's files. A track is one region of one video: its blocks, and a sketch for each."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO, NamedTuple
+from typing import BinaryIO, NamedTuple
 
 import numpy as np
+lazy from numpy.typing import NDArray
 
 from gbhlfd.errors import DatasetError
 from gbhlfd.labels.project_folder import RECORDS_FOLDER, ProjectVideo
 from gbhlfd.project.encoder import Encoder
 from gbhlfd.project.sketch import Sketch, sketches_of
 from gbhlfd.timeline import Segment
-
-if TYPE_CHECKING:
-    from numpy.typing import NDArray
-
-    from gbhlfd.learning.arrays import Floats, Indices
+lazy from gbhlfd.learning.arrays import Floats, Indices
 
 # Part of the folder's format, so it does not follow the blocks of the core.
 STORED_BLOCK = np.dtype(

@@ -1,7 +1,5 @@
 """The blocks that are learnt from: a bounded share of the labelled ones, and the pool's others."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -84,7 +82,8 @@ def _in_order_of_worth(tracks: Sequence[Track], spans: list[tuple[int, int, slic
     moved = np.concatenate([tracks[track].blocks["moved"][span] for _, track, span in spans])
     waits = np.random.default_rng(0).random(len(blocks)) * np.repeat(lengths, lengths) ** 0.5
     order = np.argsort(np.where(moved, waits, 8 * waits))[:_MOST_LABELLED]
-    return np.column_stack([np.repeat(bouts, lengths), np.repeat(owners, lengths), blocks])[order]
+    rows = np.column_stack([np.repeat(bouts, lengths), np.repeat(owners, lengths), blocks])
+    return np.asarray(rows[order])
 
 
 def _fair_shares(sizes: Counter[frozenset[str]]) -> dict[frozenset[str], int]:

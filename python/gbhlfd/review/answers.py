@@ -1,12 +1,10 @@
 """What the page is told of a session, as values for JSON."""
 
-from __future__ import annotations
-
 import math
 from collections import defaultdict
 from collections.abc import Iterable
 from itertools import takewhile
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from gbhlfd.errors import GbhlfdError
 from gbhlfd.labels.text import tidy_name
@@ -16,10 +14,8 @@ from gbhlfd.review.failures import reason_for
 from gbhlfd.review.label import Label
 from gbhlfd.review.learner import evenly_spaced
 from gbhlfd.review.previews import Footage
-
-if TYPE_CHECKING:
-    from gbhlfd.review.session import Session
-    from gbhlfd.timeline import Segment
+lazy from gbhlfd.review.session import Session
+lazy from gbhlfd.timeline import Segment
 
 Answer = dict[str, Any]
 

@@ -1,21 +1,16 @@
 """The order of the behaviours, which gives each its key and colour, and their figures so far."""
 
-from __future__ import annotations
-
 import json
 import threading
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from gbhlfd.errors import GbhlfdError
 from gbhlfd.labels.recordings import is_background
 from gbhlfd.review.label import behaviour_name
 from gbhlfd.runtime.atomic import replacing_text
-
-if TYPE_CHECKING:
-    from gbhlfd.project.learnt import HeldOut
+lazy from gbhlfd.project.learnt import HeldOut
 
 History = list[tuple[int, float]]
 """The number of labels at each round of learning, and the held-out figure then."""

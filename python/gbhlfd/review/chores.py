@@ -1,7 +1,5 @@
 """Long work that the page asks for, one piece at a time: training, exporting and indexing."""
 
-from __future__ import annotations
-
 import subprocess
 import sys
 import threading

@@ -1,7 +1,5 @@
 """Spelling a label in the columns that a sheet has, whatever their order, titles and units."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Literal

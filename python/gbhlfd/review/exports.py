@@ -1,7 +1,5 @@
 """Writing the labels for other programs, and their time budgets."""
 
-from __future__ import annotations
-
 import csv
 import os
 from collections import defaultdict

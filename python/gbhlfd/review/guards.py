@@ -1,16 +1,11 @@
 """Letting only our own page use the server."""
 
-from __future__ import annotations
-
 import secrets
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+lazy from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from werkzeug import Response
 from werkzeug.utils import redirect
-
-if TYPE_CHECKING:
-    from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 HEADERS = {
     "Content-Security-Policy": (

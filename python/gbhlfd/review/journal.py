@@ -4,8 +4,6 @@ A spreadsheet that opened the sheet earlier saves its own, older rows over it. T
 which edits that undid, so that they can be put back.
 """
 
-from __future__ import annotations
-
 import json
 import os
 from bisect import bisect_left

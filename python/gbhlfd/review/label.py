@@ -1,7 +1,5 @@
 """A label as the page and the sheet both know it, and a change to one."""
 
-from __future__ import annotations
-
 from typing import Any, NamedTuple
 
 from gbhlfd.errors import GbhlfdError

@@ -1,11 +1,8 @@
 """Learning in the background. Edits that come during a round share the next one."""
 
-from __future__ import annotations
-
 import threading
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -13,10 +10,8 @@ from gbhlfd.labels.text import tidy_name
 from gbhlfd.project.learnt import Curves, Learnt
 from gbhlfd.review.behaviours import Behaviours, History
 from gbhlfd.review.failures import reason_for
-
-if TYPE_CHECKING:
-    from gbhlfd.project.project import Project
-    from gbhlfd.timeline import Segment
+lazy from gbhlfd.project.project import Project
+lazy from gbhlfd.timeline import Segment
 
 _Place = tuple[str, str]  # A video's path, and a region.
 # Bounds the curve of a recording with long pauses.

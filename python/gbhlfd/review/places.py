@@ -1,7 +1,5 @@
 """A project's videos and regions, by the names that labels give them."""
 
-from __future__ import annotations
-
 import hashlib
 import math
 from collections.abc import Iterable

@@ -1,7 +1,5 @@
 """Video that any browser plays, made a few seconds at a time and with the same times."""
 
-from __future__ import annotations
-
 import io
 import math
 from collections.abc import Generator, Iterable, Iterator
@@ -9,19 +7,17 @@ from contextlib import closing
 from fractions import Fraction
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
+lazy import av
+lazy from av import VideoFrame
 
 from gbhlfd.errors import VideoError
 from gbhlfd.output.browser_video import browser_seconds
 from gbhlfd.video import RawFrame, raw_frames, to_rgb
 from gbhlfd.video.view import Area, Mask, Masking
-
-if TYPE_CHECKING:
-    from av import VideoFrame
-
-    from gbhlfd.labels.project_folder import ProjectVideo
+lazy from gbhlfd.labels.project_folder import ProjectVideo
 
 FRAMES_PER_PIECE = 100
 
@@ -101,7 +97,7 @@ def loop_video(
     return _encoded(stretched, (end - start) * stretch, Fraction(1, 1000))
 
 
-def _frames_from(footage: Footage, start: float) -> Generator[RawFrame, None, None]:
+def _frames_from(footage: Footage, start: float) -> Generator[RawFrame]:
     """From the frame that is on show at `start`, which after a pause began long before."""
     lead = 2 / footage.rate
     while True:
@@ -133,8 +129,6 @@ def _pictures(
     side: int,
 ) -> Iterator[tuple[float, VideoFrame]]:
     """Upright, no larger than `side`, and timed from `start`."""
-    import av
-
     reformatter = av.video.reformatter.VideoReformatter()
     size, masked = None, Masking(masks)
     with closing(_frames_from(footage, start)) as frames:
@@ -154,8 +148,6 @@ def _pictures(
 
 
 def _encoded(pictures: Iterable[tuple[float, VideoFrame]], seconds: float, tick: Fraction) -> bytes:
-    import av
-
     file = io.BytesIO()
     muxing = _FRAGMENTED | {"video_track_timescale": str(tick.denominator)}
     with av.open(file, "w", "mp4", container_options=muxing) as container:

@@ -1,13 +1,11 @@
 """The page's addresses. None takes a file's path: a video is named as the project names it."""
 
-from __future__ import annotations
-
 import json
 import math
 from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from flask import Flask, Response, abort, request, send_file
 from werkzeug.exceptions import HTTPException
@@ -22,9 +20,7 @@ from gbhlfd.review.label import Change, Label
 from gbhlfd.review.previews import Footage
 from gbhlfd.review.store import RefusedEdit
 from gbhlfd.video.view import Mask, View, area_of
-
-if TYPE_CHECKING:
-    from gbhlfd.review.session import Session
+lazy from gbhlfd.review.session import Session
 
 _STATIC = Path(__file__).with_name("static")
 # Some systems' own lists call a script plain text, which a browser then will not run.
@@ -172,7 +168,7 @@ def _set_view(session: Session) -> None:
             )
             for m in _field("masks", list)
         ]
-    except (KeyError, TypeError, ValueError, OverflowError):
+    except KeyError, TypeError, ValueError, OverflowError:
         abort(400)
     view = View.of(None, _field("regions", list), masks, False)
     video = session.places.video(_field("video", str))

@@ -1,14 +1,12 @@
 """Serving a session on loopback."""
 
-from __future__ import annotations
-
 import logging
 import os
 import socket
 import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from waitress import wasyncore
 from waitress.server import create_server
@@ -16,9 +14,7 @@ from waitress.server import create_server
 from gbhlfd.errors import GbhlfdError
 from gbhlfd.review.guards import Guard
 from gbhlfd.review.routes import application
-
-if TYPE_CHECKING:
-    from gbhlfd.review.session import Session
+lazy from gbhlfd.review.session import Session
 
 _THREADS = 12
 _LARGEST_REQUEST = 256 << 20

@@ -1,12 +1,9 @@
 """One project under review: its labels, what is learnt from them, and the work in progress."""
 
-from __future__ import annotations
-
 import math
 import time
 from collections.abc import Iterable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
 from gbhlfd.errors import GbhlfdError
 from gbhlfd.labels.dataset import BACKGROUND
@@ -21,9 +18,7 @@ from gbhlfd.review.learner import Learner
 from gbhlfd.review.places import Places
 from gbhlfd.review.store import LabelStore, RefusedEdit
 from gbhlfd.video.view import View
-
-if TYPE_CHECKING:
-    from gbhlfd.project.project import Project
+lazy from gbhlfd.project.project import Project
 
 REVIEW_FOLDER = "review"
 

@@ -1,7 +1,5 @@
 """labels.csv as a document: rows change, and all else stays as its owner saved it."""
 
-from __future__ import annotations
-
 import codecs
 import csv
 import io

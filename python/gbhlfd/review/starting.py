@@ -1,7 +1,5 @@
 """Starting from labels that were made elsewhere, or from a model's timeline."""
 
-from __future__ import annotations
-
 import math
 import warnings
 from collections import defaultdict

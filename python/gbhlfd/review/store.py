@@ -1,7 +1,5 @@
 """Keeping labels.csv: each edit is applied to the sheet as it is now, and is on disk on return."""
 
-from __future__ import annotations
-
 import hashlib
 import os
 import threading

@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from functools import cache, partial
 from pathlib import Path
 from stat import S_IWUSR
-from typing import TextIO, TypeAlias
+from typing import TextIO
 
 from gbhlfd.errors import GbhlfdError
 from gbhlfd.labels.identity import file_identity
@@ -16,7 +16,7 @@ from gbhlfd.runtime.file_kinds import Kind, usual_kind
 from gbhlfd.video import listed_files
 from gbhlfd.video.images import is_numbered_image
 
-_Name: TypeAlias = str | os.PathLike[str]
+type _Name = str | os.PathLike[str]
 
 
 @contextmanager

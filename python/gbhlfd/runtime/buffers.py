@@ -1,19 +1,15 @@
 """Objects that are kept between uses, because fresh memory is slow to set up."""
 
-from __future__ import annotations
-
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any, Generic, TypeVar
-
-T = TypeVar("T")
+from typing import Any
 
 # Each holds megabytes. Jobs borrow again as soon as they return one, so few are ever idle.
 _MOST_IDLE = 4
 
 
-class BufferPool(Generic[T]):
+class BufferPool[T]:
     """Lends each object to one thread at a time, and makes another when all are out."""
 
     def __init__(self, make: Callable[[], T]) -> None:

@@ -1,11 +1,8 @@
 """The cache that lets training, evaluation and a long detection resume."""
 
-from __future__ import annotations
-
 import hashlib
 import os
 import sys
-import threading
 import warnings
 import zlib
 from collections.abc import Callable, Mapping
@@ -16,22 +13,19 @@ from importlib.metadata import version
 from io import BytesIO
 from pathlib import Path
 from secrets import token_hex
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import platformdirs
+lazy from numpy.typing import NDArray
 
 from gbhlfd import _core
 from gbhlfd.errors import GbhlfdError, GbhlfdWarning
 from gbhlfd.video.fingerprint import fingerprint
 from gbhlfd.video.notes import holding_notes, note_all
 from gbhlfd.video.playlist import is_playlist
-
-if TYPE_CHECKING:
-    from numpy.typing import NDArray
-
-    from gbhlfd.recipe import Recipe
-    from gbhlfd.video.clip import Clip
+lazy from gbhlfd.recipe import Recipe
+lazy from gbhlfd.video.clip import Clip
 
 Arrays = Mapping[str, "NDArray[Any]"]
 
@@ -56,7 +50,7 @@ def _cap() -> int:
     text = os.environ.get("GBHLFD_CACHE_GIB") or str(_DEFAULT_GIB)
     try:
         return max(int(float(text) * 2**30), 0)
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         raise GbhlfdError(f"GBHLFD_CACHE_GIB must be a number, got {text!r}") from None
 
 
@@ -202,7 +196,7 @@ def clip_key(clip: Clip) -> str | None:
                 parts.append(f"{file} {stat.st_size} {stat.st_mtime_ns} {stat.st_ctime_ns}")
             if not _HAS_CHANGE_TIMES:
                 parts.append(fingerprint(path) or "")
-        except (OSError, ValueError):
+        except OSError, ValueError:
             return None
     return digest(*parts)
 

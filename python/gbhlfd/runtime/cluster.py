@@ -1,7 +1,5 @@
 """Spreading the work on videos over Dask workers that see the same files."""
 
-from __future__ import annotations
-
 import logging
 import pickle
 import threading
@@ -11,15 +9,16 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from itertools import islice
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
+
+lazy from joblib import parallel_config
+lazy from joblib.parallel import get_active_backend
 
 from gbhlfd.errors import GbhlfdError, GbhlfdWarning
 
 if TYPE_CHECKING:
     from distributed import Client
 
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 _CONNECT_SECONDS = 10
 # Results are handed on in order, so this bounds how many wait behind a slow video.
@@ -35,8 +34,6 @@ def on_cluster(address: str) -> Iterator[None]:
         from distributed import Client
     except ImportError:
         raise GbhlfdError("a cluster needs Dask, which the `cluster` extra installs") from None
-    from joblib import parallel_config
-
     # Dask logs a traceback for each failure that it also raises.
     logging.getLogger("distributed").setLevel(logging.CRITICAL)
     try:
@@ -49,12 +46,10 @@ def on_cluster(address: str) -> Iterator[None]:
 
 def active_client() -> Client | None:
     """The client of joblib's Dask backend, if that is the configured one."""
-    from joblib.parallel import get_active_backend
-
     return getattr(get_active_backend()[0], "client", None)
 
 
-def map_on_cluster(
+def map_on_cluster[Item, Result](
     client: Client, work: Callable[[Item], Result], items: Iterable[Item]
 ) -> Iterator[Result]:
     """Results in order, each after the warnings that it raised.
@@ -94,7 +89,9 @@ def map_on_cluster(
         pending.clear()  # Dask drops the tasks that nothing refers to.
 
 
-def _run_on_worker(work: Callable[[Any], Result], item: bytes) -> tuple[Result, list[Warning]]:
+def _run_on_worker[Result](
+    work: Callable[[Any], Result], item: bytes
+) -> tuple[Result, list[Warning]]:
     # warnings.catch_warnings would mix up the tasks of a worker's threads.
     if warnings.showwarning is not _keep_warning:
         warnings.showwarning = _keep_warning

@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+lazy import av
+lazy from PIL import Image
 
 from gbhlfd.errors import VideoError
 from gbhlfd.video.container import open_file
@@ -86,7 +88,7 @@ def _archive_with(member: str, content: bytes = b"") -> Callable[[Path], bool]:
         try:
             with zipfile.ZipFile(path) as archive, archive.open(member) as file:
                 return content in file.read(_HEAD_BYTES)
-        except (zipfile.BadZipFile, zlib.error, KeyError, RuntimeError):
+        except zipfile.BadZipFile, zlib.error, KeyError, RuntimeError:
             return False
 
     return matches
@@ -94,23 +96,19 @@ def _archive_with(member: str, content: bytes = b"") -> Callable[[Path], bool]:
 
 def _video(name: str) -> Kind:
     def matches(path: Path) -> bool:
-        import av
-
         try:
             with open_file(path, str(path)) as container:
                 tags = {key.lower(): value for key, value in container.metadata.items()}
                 if "comment" in tags or len(container.streams) != 1:
                     return tags.get("comment") == name
                 return _UNMARKED_VIDEO.search(bytes(next(container.demux()))) is not None
-        except (VideoError, av.FFmpegError):
+        except VideoError, av.FFmpegError:
             return False
 
     return Kind(name, matches)
 
 
 def _is_fields_picture(path: Path) -> bool:
-    from PIL import Image
-
     try:
         with Image.open(path, formats=["PNG", "JPEG"]) as image:
             panel = image.width / 3, image.height / 2 - _CAPTION_HEIGHT
@@ -120,7 +118,7 @@ def _is_fields_picture(path: Path) -> bool:
                 return False
             corner = np.asarray(image.convert("RGB").crop((0, 0, 2, 2)), int)
             return bool(np.abs(corner - _CAPTION_COLOUR).max() <= _JPEG_ERROR)
-    except (OSError, SyntaxError, ValueError, Image.DecompressionBombError):
+    except OSError, SyntaxError, ValueError, Image.DecompressionBombError:
         return False
 
 

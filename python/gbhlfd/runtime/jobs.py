@@ -1,7 +1,5 @@
 """Running work across clips, on threads or on whatever joblib backend is configured."""
 
-from __future__ import annotations
-
 import atexit
 import math
 import threading
@@ -9,12 +7,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, Generic, TypeVar
+from typing import Any
+
+lazy from joblib import Parallel, cpu_count, delayed, effective_n_jobs
 
 from gbhlfd.errors import GbhlfdError
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
+lazy from gbhlfd.runtime.cluster import active_client, map_on_cluster
 
 # Told the stage, how many of its steps are done, and how many it has.
 Progress = Callable[[str, int, int], None]
@@ -42,7 +40,7 @@ def check_cancelled() -> None:
 
 
 @dataclass(eq=False)
-class _Task(Generic[Item, Result]):
+class _Task[Item, Result]:
     work: Callable[[Item], Result]
     cancelled: bool = False
 
@@ -109,13 +107,13 @@ class Jobs:
         if self.count == 0:
             raise GbhlfdError("the number of jobs must be positive, or -1 for every core")
 
-    def map(
+    def map[Item, Result](
         self, stage: str | None, work: Callable[[Item], Result], items: Sequence[Item]
     ) -> Iterator[Result]:
         """Results in order. The work may go to other machines, so it must pickle."""
         return self._reported(stage, self._run(work, items, may_leave=True), len(items))
 
-    def map_here(
+    def map_here[Item, Result](
         self, stage: str | None, work: Callable[[Item], Result], items: Sequence[Item]
     ) -> list[Result]:
         """The same for work that shares this process's memory."""
@@ -126,8 +124,6 @@ class Jobs:
         """How many items ``map`` works on at once."""
         if self.count == 1:
             return 1
-        from gbhlfd.runtime.cluster import active_client
-
         client = active_client()
         return max(sum(client.nthreads().values()), 1) if client else self._threads()
 
@@ -139,20 +135,14 @@ class Jobs:
             self.progress(stage, done, total)
 
     def _threads(self) -> int:
-        from joblib import cpu_count, effective_n_jobs
-
         return int(min(effective_n_jobs(self.count), _MOST_PER_CORE * cpu_count()))
 
-    def _run(
+    def _run[Item, Result](
         self, work: Callable[[Item], Result], items: Sequence[Item], *, may_leave: bool
     ) -> Iterator[Result]:
         if self.count == 1 or len(items) < 2:
             yield from map(work, items)
             return
-        from joblib import Parallel, delayed
-
-        from gbhlfd.runtime.cluster import active_client, map_on_cluster
-
         if may_leave and (client := active_client()):
             yield from map_on_cluster(client, work, items)
             return
@@ -172,7 +162,7 @@ class Jobs:
         finally:
             task.cancelled = True
 
-    def _reported(
+    def _reported[Result](
         self, stage: str | None, results: Iterable[Result], total: int
     ) -> Iterator[Result]:
         self.report(stage, 0, total)

@@ -6,6 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gbhlfd.synthetic.performance import Act, perform
+lazy from gbhlfd.synthetic.figure import choose_outfit, paint_figure
+lazy from gbhlfd.synthetic.scenery import draw_scenery
 
 _SUPERSAMPLING = 3
 _EDGE_MARGIN = 0.3  # Body heights between the turning points of a walk and the frame's edges.
@@ -16,9 +18,6 @@ def film(
     script: Sequence[Act], frames: int, fps: float, size: tuple[int, int], rng: np.random.Generator
 ) -> Iterator[NDArray[np.uint8]]:
     """Yield the (H, W, 3) frames of one figure performing `script` in one scene."""
-    from gbhlfd.synthetic.figure import choose_outfit, paint_figure
-    from gbhlfd.synthetic.scenery import draw_scenery
-
     width, height = _SUPERSAMPLING * size[0], _SUPERSAMPLING * size[1]
     scenery = draw_scenery((width, height), rng)
     background = np.asarray(scenery.reduce(_SUPERSAMPLING))

@@ -35,14 +35,14 @@ def _draw_room(pen: ImageDraw.ImageDraw, width: int, height: int, rng: np.random
     pen.rectangle((0, 0, width, horizon), wall)
     seam = shaded(wall, rng.uniform(0.88, 0.97))
     if rng.random() < 0.5:
-        for x in np.linspace(0, width, rng.integers(8, 20)):
+        for x in np.linspace(0, width, rng.integers(8, 20)).tolist():
             pen.line((x, 0, x, horizon), seam, line)
     else:
-        for y in np.linspace(0, horizon, rng.integers(6, 14)):
+        for y in np.linspace(0, horizon, rng.integers(6, 14)).tolist():
             pen.line((0, y, width, y), seam, line)
 
     pen.rectangle((0, horizon, width, height), floor)
-    for x in np.linspace(0, width, rng.integers(8, 16)):
+    for x in np.linspace(0, width, rng.integers(8, 16)).tolist():
         pen.line((x, horizon, 2 * x - width / 2, height), shaded(floor, 0.86), line)
     pen.rectangle((0, horizon - 3 * line, width, horizon), shaded(wall, 1.12))
 

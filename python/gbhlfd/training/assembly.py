@@ -1,7 +1,5 @@
 """Putting what was learnt together as a model."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict

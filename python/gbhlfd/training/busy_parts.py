@@ -5,8 +5,6 @@ gives the seconds with the most, which finds a rare action that evenly spaced pa
 labels have no say, so correcting one keeps the codebooks.
 """
 
-from __future__ import annotations
-
 import math
 from collections import Counter
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """The first pass over the training videos, which samples descriptors for the codebooks."""
 
-from __future__ import annotations
-
 import math
 import os
 import statistics

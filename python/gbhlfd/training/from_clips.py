@@ -1,7 +1,5 @@
 """Training from trimmed clips, each with one label."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager

@@ -1,7 +1,5 @@
 """Training from intervals in long videos, on the same windows that detection scores."""
 
-from __future__ import annotations
-
 import math
 import statistics
 from collections import defaultdict

@@ -1,11 +1,8 @@
 """Training from the rows of a label file."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from gbhlfd.errors import DatasetError
 from gbhlfd.inference.model import Model
@@ -14,10 +11,9 @@ from gbhlfd.labels.recordings import clip_of, recordings_of
 from gbhlfd.recipe import Recipe
 from gbhlfd.runtime.jobs import Jobs
 from gbhlfd.video.clip import ClipOptions
-
-if TYPE_CHECKING:
-    from gbhlfd.features.appearance import Appearance
-    from gbhlfd.training.from_clips import TrainingSet
+lazy from gbhlfd.features.appearance import Appearance
+lazy from gbhlfd.training.from_clips import TrainingSet, training_set
+lazy from gbhlfd.training.from_intervals import train_from_intervals
 
 
 @dataclass(frozen=True)
@@ -44,8 +40,6 @@ class Trainer:
         if samples[0].start is None:
             with self.encode(samples) as encoded:
                 return encoded.fit(self.jobs), encoded.skipped
-        from gbhlfd.training.from_intervals import train_from_intervals
-
         return train_from_intervals(
             recordings_of(samples, self.options),
             self.recipe,
@@ -56,8 +50,6 @@ class Trainer:
         )
 
     def encode(self, samples: Sequence[Sample]) -> AbstractContextManager[TrainingSet]:
-        from gbhlfd.training.from_clips import training_set
-
         return training_set(
             [clip_of(sample, self.options) for sample in samples],
             [sample.label for sample in samples],

@@ -6,21 +6,15 @@ those are kept that follow motion, and a share of the rest. Shares are taken by 
 the rank frac(t x golden ratio), which spreads any share evenly over time.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
+lazy from numpy.typing import ArrayLike, NDArray
 
 from gbhlfd.features.cached_pieces import CachedPieces
 from gbhlfd.features.windows import Block, Shelf
-
-if TYPE_CHECKING:
-    from numpy.typing import ArrayLike, NDArray
-
-    from gbhlfd.learning.arrays import Floats
-    from gbhlfd.runtime.cache import Arrays
+lazy from gbhlfd.learning.arrays import Floats
+lazy from gbhlfd.runtime.cache import Arrays
 
 _GOLDEN_RATIO = (5**0.5 - 1) / 2
 _SECONDS_AFTER_MOTION = 3

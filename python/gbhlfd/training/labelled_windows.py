@@ -1,13 +1,12 @@
 """The passes over labelled recordings that choose the windows to learn from."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+lazy from numpy.typing import NDArray
 
 from gbhlfd.errors import VideoError
 from gbhlfd.features.window_jobs import map_windows
@@ -20,11 +19,7 @@ from gbhlfd.runtime.skipping import note_skipped
 from gbhlfd.training.kept_windows import KeptWindows, rank_of, unpacked
 from gbhlfd.training.window_pool import Candidate, Window, WindowPool
 from gbhlfd.video.notes import holding_notes
-
-if TYPE_CHECKING:
-    from numpy.typing import NDArray
-
-    from gbhlfd.learning.arrays import Flags, Floats, Indices
+lazy from gbhlfd.learning.arrays import Flags, Floats, Indices
 
 # Together they stay under the most rows that are trained on one Gram matrix.
 _EVEN_WINDOWS = 3000
@@ -54,7 +49,7 @@ class Labelled:
         """The stretch that holds each block's middle, or -1."""
         middles = (blocks["start"] + blocks["end"]) / 2
         found = np.searchsorted(self._spans[:, 0], middles, side="right") - 1
-        return np.where(middles <= self._spans[found, 1], found, -1)
+        return np.asarray(np.where(middles <= self._spans[found, 1], found, -1))
 
     def seconds_inside(self, blocks: NDArray[Any]) -> Floats:
         """How far each block's middle is from the nearer end of its stretch."""

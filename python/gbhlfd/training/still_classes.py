@@ -1,7 +1,5 @@
 """Which classes of trimmed clips can go on while nothing moves."""
 
-from __future__ import annotations
-
 import warnings
 from collections.abc import Sequence
 from itertools import compress

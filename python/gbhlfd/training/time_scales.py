@@ -17,8 +17,6 @@ log((M + 2) / (E + 2)) after d. The same holds after itself, where E bouts ended
 recording did.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
@@ -59,7 +57,7 @@ def time_scale(
     smoothing = round(min(usual / 4, most_smoothing))
     return {
         "smoothing": smoothing,
-        "least_blocks": round(min(0.3 * usual, 0.7 * blocks.min(), 2 * most_smoothing)),
+        "least_blocks": round(min(0.3 * usual, 0.7 * float(blocks.min()), 2 * most_smoothing)),
         "gap_seconds": int(min(0.1 * usual, most_smoothing / 3)) * block_seconds * 1.01,
         "fine_edges": True,
         "persistence": min(float(np.log(max(smoothing / 5, 1))), _MOST_PERSISTENCE),

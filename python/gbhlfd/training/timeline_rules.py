@@ -11,24 +11,21 @@ that lies in the fold of one of its windows, its rise is taken to grow by 0.8 / 
 for five even folds, up to the score of a class that was learnt well.
 """
 
-from __future__ import annotations
-
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+lazy from numpy.typing import NDArray
+lazy from scipy.ndimage import convolve1d
+lazy from scipy.special import expit
 
 from gbhlfd import _core
 from gbhlfd.learning.folds import FOLDS
 from gbhlfd.timeline import DEFAULT_THRESHOLD, segment_windows
 from gbhlfd.training.time_scales import Run, gains_after, time_scale
-
-if TYPE_CHECKING:
-    from numpy.typing import NDArray
-
-    from gbhlfd.learning.arrays import Flags, Floats, Indices
+lazy from gbhlfd.learning.arrays import Flags, Floats, Indices
 
 # The log-odds rise by this much from the usual score of other windows to the class's own.
 _SLOPE = 8.0
@@ -82,8 +79,6 @@ class Detection:
 
     def spans_in(self, run: ScoredRun) -> list[Floats]:
         """Each class's segments, as rows of start and end."""
-        from scipy.special import expit
-
         raw = expit(self.gain * run.scores + self.offset)
         raw *= run.blocks["moved"][:, None] | self.still
         rules = _core.SegmentRules(self.rules_json(range(len(self.rules))))
@@ -134,7 +129,7 @@ def expected_growth(targets: Flags, folds: Indices) -> Floats:
     held_out = ((counts / np.maximum(counts.sum(axis=0), 1)) ** 2).sum(axis=0)
     growth = (1 - 1 / FOLDS) / (1 - np.clip(held_out, 1 / FOLDS, 1 / 2))
     # A class in one fold is calibrated by the others.
-    return np.where(held_out < 1, growth, 1)
+    return np.asarray(np.where(held_out < 1, growth, 1))
 
 
 def _by_class(bouts: Iterable[tuple[float, float, int]], classes: int) -> list[Floats]:
@@ -154,8 +149,6 @@ def _share_of_rise(bouts: list[Floats]) -> Floats:
 
 def _levels(runs: Iterable[ScoredRun], radii: list[int]) -> tuple[Floats, Floats, Flags]:
     """Each class's usual score elsewhere and in its bouts, and whether it can be still."""
-    from scipy.ndimage import convolve1d
-
     peaks: list[list[float]] = [[] for _ in radii]
     parts = []
     for run in runs:

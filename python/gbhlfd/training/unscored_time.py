@@ -10,21 +10,16 @@ Such an edge is still learnt as background. An unwanted activity that resembles 
 just the same while it is held out, and is the background that a model most needs to see.
 """
 
-from __future__ import annotations
-
 import math
 import statistics
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from gbhlfd.video.notes import note
-
-if TYPE_CHECKING:
-    from gbhlfd.learning.arrays import Flags, Floats
-    from gbhlfd.training.labelled_windows import Labelled
+lazy from gbhlfd.learning.arrays import Flags, Floats
+lazy from gbhlfd.training.labelled_windows import Labelled
 
 # A video's number, and a stretch's within it.
 Edge = tuple[int, int]

@@ -1,7 +1,5 @@
 """Fitting a classifier to windows, and spreading its held-out scores over whole recordings."""
 
-from __future__ import annotations
-
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from itertools import groupby

@@ -1,14 +1,11 @@
 """A bounded set of windows, in which rare kinds keep all theirs and the others share the rest."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
+lazy import numpy as np
+lazy from numpy.typing import NDArray
 
 _FEWEST_PER_KIND = 20
 # Thinning waits until the pool is this much over its size.

@@ -27,7 +27,7 @@ def array_layout(video: NDArray[np.uint8], name: str) -> Layout:
 
 def array_frames(
     video: NDArray[np.uint8], name: str, fps: float | None, span: Span
-) -> Generator[RawFrame, None, None]:
+) -> Generator[RawFrame]:
     layout = array_layout(video, name)
     strides = (video[0, 0].size,)
     for number in span.numbers(len(video), fps or DEFAULT_FPS, name):

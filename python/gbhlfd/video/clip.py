@@ -1,16 +1,15 @@
 """A video together with the part of it to look at, and what a recipe may need beside its pixels."""
 
-from __future__ import annotations
-
 import math
 import os
 from collections.abc import Callable, Iterable
 from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any
 
 import numpy as np
+lazy from numpy.typing import ArrayLike, NDArray
 
 from gbhlfd.errors import VideoError
 from gbhlfd.video import Video, duration, frame_count, frame_rate, raw_frames, video_name
@@ -18,9 +17,6 @@ from gbhlfd.video.columns import column_values
 from gbhlfd.video.frame import DEFAULT_FPS
 from gbhlfd.video.notes import holding_notes
 from gbhlfd.video.view import Ignored, Regions, View, masks_of
-
-if TYPE_CHECKING:
-    from numpy.typing import ArrayLike, NDArray
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,7 +100,7 @@ class Clip:
         }
 
 
-AnyVideo: TypeAlias = Video | Clip
+type AnyVideo = Video | Clip
 
 
 @dataclass(frozen=True)

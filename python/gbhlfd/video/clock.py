@@ -1,15 +1,11 @@
 """Turning a stream's timestamps into seconds that start at zero and always increase."""
 
-from __future__ import annotations
-
 import math
-from typing import TYPE_CHECKING
+
+lazy from av.video.stream import VideoStream
 
 from gbhlfd.video.frame import DEFAULT_FPS
 from gbhlfd.video.stamps import MAX_REORDER
-
-if TYPE_CHECKING:
-    from av.video.stream import VideoStream
 
 # These store decoding times only. FFmpeg's guesses at presentation times come out shuffled.
 _FORMATS_WITHOUT_PTS = frozenset({"asf", "avi"})

@@ -1,12 +1,15 @@
 """Opening a local file with FFmpeg, and finding the video in it."""
 
-from __future__ import annotations
-
 import stat
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO, cast
+from typing import BinaryIO, cast
+
+lazy import av
+lazy from av.container import InputContainer
+lazy from av.stream import Disposition
+lazy from av.video.stream import VideoStream
 
 from gbhlfd.errors import VideoError
 from gbhlfd.video.frame import MAX_PIXELS, check_size
@@ -15,10 +18,6 @@ from gbhlfd.video.long_mp4 import LongMp4
 from gbhlfd.video.mp4_tables import UnusualError
 from gbhlfd.video.playlist import is_playlist
 from gbhlfd.video.playlist_bytes import PlaylistBytes
-
-if TYPE_CHECKING:
-    from av.container import InputContainer
-    from av.video.stream import VideoStream
 
 _DEMUXER_OPTIONS = {
     # Concat files name further inputs, which must be local too.
@@ -42,8 +41,6 @@ _playlists: dict[int, PlaylistBytes] = {}
 
 @contextmanager
 def open_file(path: Path, name: str) -> Iterator[InputContainer]:
-    import av
-
     head = _first_bytes(path, name)
     if is_playlist(head):
         with open_playlist(PlaylistBytes(str(path), name, LocalFiles()), name) as container:
@@ -65,8 +62,6 @@ def open_file(path: Path, name: str) -> Iterator[InputContainer]:
 @contextmanager
 def open_video(path: Path, name: str) -> Iterator[InputContainer]:
     """Like `open_file`, for a caller that only seeks and reads the packets of the video stream."""
-    import av
-
     with ExitStack() as stack:
 
         def open_copy(copy: BinaryIO) -> InputContainer:
@@ -85,8 +80,6 @@ def open_video(path: Path, name: str) -> Iterator[InputContainer]:
 
 @contextmanager
 def open_playlist(segments: PlaylistBytes, name: str) -> Iterator[InputContainer]:
-    import av
-
     # A segment may not name further inputs.
     options = _DEMUXER_OPTIONS | {"protocol_whitelist": "none"}
     if not segments.is_finite:
@@ -111,8 +104,6 @@ def playlist_of(container: InputContainer) -> PlaylistBytes | None:
 
 def video_stream(container: InputContainer, name: str) -> VideoStream:
     """The main video stream, set up to decode on one thread."""
-    from av.stream import Disposition
-
     artwork = Disposition.attached_pic | Disposition.timed_thumbnails
     streams = [stream for stream in container.streams.video if not stream.disposition & artwork]
     if not streams:
@@ -138,7 +129,7 @@ def _first_bytes(path: Path, name: str) -> bytes:
             raise OSError(0, "not a regular file")
         with path.open("rb") as file:
             head = file.read(16)
-    except (FileNotFoundError, ValueError):
+    except FileNotFoundError, ValueError:
         # The cause would show a URL whole.
         hint = " (a video is a local path, not a URL)" if ":/" in name[2:] else ""
         raise VideoError(f"{name}: no such file{hint}") from None

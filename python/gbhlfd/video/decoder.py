@@ -1,11 +1,13 @@
 """Decoding an open container, past any damage."""
 
-from __future__ import annotations
-
 from collections.abc import Generator, Iterator
 from itertools import takewhile
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+lazy import av
+lazy from av import Packet, VideoFrame
+lazy from av.container import InputContainer
+lazy from av.video.stream import VideoStream
 
 from gbhlfd.errors import VideoError
 from gbhlfd.video.container import video_stream
@@ -17,11 +19,6 @@ from gbhlfd.video.shortcuts import QuickDecoding, Shortcuts
 from gbhlfd.video.span import Span, check_fps
 from gbhlfd.video.structure import is_broken_matroska, is_cut_short
 
-if TYPE_CHECKING:
-    from av import Packet, VideoFrame
-    from av.container import InputContainer
-    from av.video.stream import VideoStream
-
 # Formats with an index and one unbroken timeline.
 _SEEKABLE_FORMATS = frozenset({"avi", "matroska", "mov"})
 # Frames just before a keyframe's time may depend on the keyframe before it.
@@ -30,7 +27,7 @@ _SEEK_MARGIN_SECONDS = 1.0
 
 def container_frames(
     container: InputContainer, name: str, *, fps: float | None = None
-) -> Generator[RawFrame, None, None]:
+) -> Generator[RawFrame]:
     """Like `raw_frames`, for a PyAV container that the caller opens and closes."""
     check_fps(fps, name)
     return Decoder(container, name).frames(fps, Span())
@@ -80,8 +77,6 @@ class Decoder:
 
     def seek(self, time: float) -> bool:
         """Moves to a frame before `time`. After a failure, the decoder is of no further use."""
-        import av
-
         first = next(self._pictures, None)
         if first is None:
             return False
@@ -95,7 +90,7 @@ class Decoder:
             self._container.seek(origin, stream=self._stream)
             rate = measure_rate(self._packets)
             self._container.seek(target, stream=self._stream)
-        except (av.FFmpegError, VideoError):
+        except av.FFmpegError, VideoError:
             return False
         pictures = self._decode()
         landed = next(pictures, None)
@@ -107,9 +102,7 @@ class Decoder:
         self._bad_pictures = self._bad_packets = self._packets.unreadable = 0
         return True
 
-    def frames(self, fps: float | None, span: Span) -> Generator[RawFrame, None, None]:
-        import av
-
+    def frames(self, fps: float | None, span: Span) -> Generator[RawFrame]:
         start, end = span
         time_of = self._clock.time
         read = self._planes.read
@@ -133,8 +126,6 @@ class Decoder:
             raise span.empty_error(self._name) if was_decoded else self._undecodable_error()
 
     def _decode(self) -> Iterator[VideoFrame]:
-        import av
-
         decode, packets, quick = self._stream.codec_context.decode, _then_none(self._packets), None
         if self._shortcuts and self._shortcuts.suit(self._stream):
             quick = QuickDecoding(self._stream, self._clock, self._shortcuts)

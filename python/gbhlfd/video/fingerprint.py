@@ -3,8 +3,6 @@
 Models and projects store fingerprints, so the way they are taken must not change.
 """
 
-from __future__ import annotations
-
 import hashlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -26,7 +24,7 @@ def fingerprint(video: Video) -> str | None:
     try:
         for piece in _of_array(video) if isinstance(video, np.ndarray) else _of_path(Path(video)):
             hashed.update(piece)
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return None
     return hashed.hexdigest()[:_DIGITS]
 

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+lazy from PIL import Image, ImageOps
 
 from gbhlfd.errors import VideoError
 from gbhlfd.video.depth import ViewLevels
@@ -59,7 +60,7 @@ class Images:
         self._starts = [0, *accumulate(map(self._count_frames, self._paths))]
         self.count = self._starts[-1]
 
-    def frames(self, fps: float | None, span: Span, view: View) -> Generator[RawFrame, None, None]:
+    def frames(self, fps: float | None, span: Span, view: View) -> Generator[RawFrame]:
         fps = fps or self.rate
         numbers = span.numbers(self.count, fps or DEFAULT_FPS, self._name)
         layout = levels = None
@@ -102,7 +103,7 @@ class Images:
         deep = (pixels for _, pixels in self._read(numbers.tolist()) if pixels.dtype != np.uint8)
         return ViewLevels(chain([next(deep, first)], deep), view)
 
-    def _read(self, numbers: Iterable[int]) -> Generator[tuple[int, NDArray[Any]], None, None]:
+    def _read(self, numbers: Iterable[int]) -> Generator[tuple[int, NDArray[Any]]]:
         for index, wanted in groupby(numbers, lambda n: bisect_right(self._starts, n) - 1):
             path, start = self._paths[index], self._starts[index]
             try:
@@ -155,8 +156,6 @@ def _numbered_images(folder: Path, name: str) -> list[Path]:
 
 def _read_image(path: Path) -> NDArray[Any]:
     """Upright grey or RGB pixels."""
-    from PIL import Image, ImageOps
-
     try:
         with Image.open(path, formats=_PILLOW_FORMATS) as image:
             check_size(*image.size, str(path))

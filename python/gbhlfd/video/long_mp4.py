@@ -5,22 +5,19 @@ twice that while opening it. So it is shown a copy with only the first frames, f
 the stream and its decoder. The packets are then read here, by the file's own tables.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator
 from io import BytesIO
 from itertools import chain, islice, pairwise
-from typing import TYPE_CHECKING, Any, BinaryIO
+from typing import Any, BinaryIO
 
 import numpy as np
+lazy import av
+lazy from av import Packet
+lazy from av.container import InputContainer
+lazy from av.video.stream import VideoStream
 
 from gbhlfd.errors import VideoError
 from gbhlfd.video.mp4_tables import Box, Samples, Tables, require
-
-if TYPE_CHECKING:
-    from av import Packet
-    from av.container import InputContainer
-    from av.video.stream import VideoStream
 
 # For a shorter file, FFmpeg's own index is a few megabytes.
 _FEWEST_FRAMES = 2**15
@@ -93,15 +90,13 @@ class LongMp4:
             require(samples.position.min() >= 0)
             require((samples.position <= self.size - samples.size).all())
             # FFmpeg moves all decoding times back by the most negative delay.
-            require(samples.delay.min() >= min(head.delay.min(), 0))
+            require(samples.delay.min() >= head.delay.min(initial=0))
             shown = np.sort(samples.dts + samples.delay)
             require(np.diff(shown).all())
             last_shown = max(last_shown, int(shown[-1]))
         return int(samples.dts[-1] + samples.duration[-1]), last_shown
 
     def _read(self, blocks: Iterable[Samples]) -> Iterator[Packet[Any]]:
-        import av
-
         file = self._file
         for samples in _with_shown_durations(blocks):
             rows = zip(*(column.tolist() for column in samples), strict=True)

@@ -1,11 +1,9 @@
 """Reading an MP4 file's tables of frames (ISO/IEC 14496-12), a few thousand rows at a time."""
 
-from __future__ import annotations
-
 import struct
 from collections.abc import Iterable, Iterator
 from itertools import count, repeat
-from typing import BinaryIO, NamedTuple
+from typing import Any, BinaryIO, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -79,7 +77,7 @@ class Samples(NamedTuple):
     dts: Integers
     delay: Integers
     duration: Integers
-    is_key: Integers
+    is_key: NDArray[Any]
 
 
 class Tables:
@@ -112,7 +110,7 @@ class Tables:
             before, first = size.cumsum() - size, np.arange(len(size)) - place
             position = before + np.where(first < 0, next_position, offset - before[first.clip(0)])
             delay = next(delays)[0][own] if delays else 0 * size
-            is_key = np.ones_like(size) if key is None else key[1][own] == 0
+            is_key = np.ones(len(size), bool) if key is None else key[1][own] == 0
             yield Samples(position, size, dts, delay, duration, is_key)
             time, next_position = dts[-1] + duration[-1], position[-1] + size[-1]
 

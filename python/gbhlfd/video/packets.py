@@ -1,23 +1,21 @@
 """Reading a stream's packets, and what they tell without being decoded."""
 
-from __future__ import annotations
-
 import errno
 import statistics
 from collections.abc import Iterable, Iterator
 from itertools import islice, pairwise
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
+
+lazy import av
+lazy from av import Packet
+lazy from av.container import InputContainer
+lazy from av.video.stream import VideoStream
 
 from gbhlfd.errors import VideoError
 from gbhlfd.video.clock import Clock
 from gbhlfd.video.container import playlist_of
 from gbhlfd.video.playlist_times import placed
 from gbhlfd.video.stamps import STRAY, WRAPPING_FORMATS, unwrapped, without_strays
-
-if TYPE_CHECKING:
-    from av import Packet
-    from av.container import InputContainer
-    from av.video.stream import VideoStream
 
 _RATE_PACKETS = 64
 _MAX_FAILURES_IN_A_ROW = 100
@@ -52,8 +50,6 @@ class PacketReader:
         return packets
 
     def _demux(self) -> Iterator[Packet[VideoStream]]:
-        import av
-
         failures = 0
         while failures < _MAX_FAILURES_IN_A_ROW:
             try:

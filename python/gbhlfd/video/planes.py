@@ -1,18 +1,14 @@
 """Describing decoded pictures, and converting those in formats that the core does not take."""
 
-from __future__ import annotations
-
 import struct
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
+
+lazy from av import AVRational, VideoFormat, VideoFrame
+lazy from av.video.reformatter import VideoReformatter
+lazy from av.video.stream import VideoStream
 
 from gbhlfd.video.frame import Layout, Matrix, PixelFormat, RawFrame, check_size
-
-if TYPE_CHECKING:
-    from av import AVRational, VideoFormat, VideoFrame
-    from av.video.reformatter import VideoReformatter
-    from av.video.stream import VideoStream
 
 FFMPEG_FORMATS: dict[PixelFormat, str] = {
     "grey": "gray",
@@ -36,8 +32,6 @@ class PlaneReader:
     """Wraps one stream's pictures as RawFrames, and works out their layout when it changes."""
 
     def __init__(self, stream: VideoStream, name: str, *, rgb: bool = False) -> None:
-        from av.video.reformatter import VideoReformatter
-
         self._stream = stream
         self._name = name
         self._rgb = rgb

@@ -13,6 +13,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO, NamedTuple, Protocol
 
+lazy import av
+
 from gbhlfd.errors import VideoError
 from gbhlfd.video.playlist import Part, Playlist, Segment, parse_playlist
 
@@ -110,7 +112,7 @@ class PlaylistBytes:
             raise ValueError(f"it is past the limit of {_MOST_PLAYLIST_BYTES >> 20} MiB")
         return parse_playlist(content, lambda name: self._store.locate(found_at, name))
 
-    def _all_chunks(self) -> Generator[bytes, None, None]:
+    def _all_chunks(self) -> Generator[bytes]:
         seconds, header, is_discontinuous = 0.0, None, False
         for segment in self._segments():
             last = self._bookmark.number
@@ -171,7 +173,7 @@ class PlaylistBytes:
             yield from new
             last = new[-1].number
 
-    def _chunks_of(self, part: Part, number: int) -> Generator[bytes, None, None]:
+    def _chunks_of(self, part: Part, number: int) -> Generator[bytes]:
         if part.key is not None:
             with self._store.open(part.key.location) as (file, _):
                 key = file.read(_KEY_BYTES)
@@ -190,8 +192,6 @@ class PlaylistBytes:
 
 def _decrypted(chunks: Iterator[bytes], key: bytes, iv: int) -> Iterator[bytes]:
     """Python has no AES, and FFmpeg's takes a file."""
-    import av
-
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "segment")
         with path.open("wb") as file:

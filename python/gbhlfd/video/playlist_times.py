@@ -1,16 +1,12 @@
 """Placing each segment of a playlist at its time, whatever became of those before it."""
 
-from __future__ import annotations
-
 from collections import deque
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from av import Packet
-    from av.video.stream import VideoStream
+lazy from av import Packet
+lazy from av.video.stream import VideoStream
 
-    from gbhlfd.video.playlist_bytes import Boundary
+lazy from gbhlfd.video.playlist_bytes import Boundary
 
 
 def placed(

@@ -1,21 +1,18 @@
 """Frames as upright RGB arrays with square pixels."""
 
-from __future__ import annotations
-
 from collections.abc import Generator
 from contextlib import closing
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+lazy import av
+lazy from av import VideoFrame
+lazy from av.video.reformatter import VideoReformatter
 
 from gbhlfd.video.frame import RawFrame
 from gbhlfd.video.planes import FFMPEG_FORMATS, as_rgb
 from gbhlfd.video.source import Video, has_times, raw_frames
-
-if TYPE_CHECKING:
-    from av import VideoFrame
-    from av.video.reformatter import VideoReformatter
 
 
 def to_rgb(frame: RawFrame) -> NDArray[np.uint8]:
@@ -25,7 +22,7 @@ def to_rgb(frame: RawFrame) -> NDArray[np.uint8]:
 
 def read_video(
     video: Video, *, fps: float | None = None, start: float | None = None, end: float | None = None
-) -> Generator[tuple[float, NDArray[np.uint8]], None, None]:
+) -> Generator[tuple[float, NDArray[np.uint8]]]:
     """Yields (seconds, upright (H, W, 3) RGB array) for the frames with `start <= seconds < end`.
 
     All frames have the size of the first. `fps` replaces the video's own times; arrays and image
@@ -40,8 +37,6 @@ def read_video(
 
 
 def _new_reformatter() -> VideoReformatter:
-    from av.video.reformatter import VideoReformatter
-
     return VideoReformatter()
 
 
@@ -67,8 +62,6 @@ def _convert(
 
 
 def _as_picture(frame: RawFrame) -> VideoFrame:
-    import av
-
     layout = frame.layout
     picture = av.VideoFrame(layout.width, layout.height, FFMPEG_FORMATS[layout.format])
     for target, source, stride in zip(picture.planes, frame.planes, frame.strides, strict=True):

@@ -1,12 +1,12 @@
 """Where a file can be entered, and reading it from there."""
 
-from __future__ import annotations
-
 import heapq
 import math
 from collections.abc import Generator, Iterator
 from pathlib import Path
 from typing import NamedTuple
+
+lazy import av
 
 from gbhlfd.video.clock import Clock
 from gbhlfd.video.container import open_video, video_stream
@@ -37,14 +37,12 @@ class Header(NamedTuple):
 
 
 def read_header(path: Path, name: str) -> Header:
-    import av
-
     with open_video(path, name) as container:
         has_index = Decoder(container, name).is_worth_seeking(math.inf)
         return Header((container.duration or 0) / av.time_base, has_index)
 
 
-def seek_points(path: Path, name: str) -> Generator[SeekPoint, None, None]:
+def seek_points(path: Path, name: str) -> Generator[SeekPoint]:
     """One for each frame, in the order shown, from the packets alone and in constant memory.
 
     Decoding has the last word: it may give other frames, where the file is damaged or odd. Damage
@@ -63,7 +61,7 @@ def seek_points(path: Path, name: str) -> Generator[SeekPoint, None, None]:
 
 def frames_from(
     path: Path, name: str, point: SeekPoint, *, rgb: bool, shortcuts: Shortcuts | None
-) -> Generator[RawFrame, None, None]:
+) -> Generator[RawFrame]:
     """The frames from that point on, or none if a seek does not get there."""
     # Without an index a seek may land between key frames, so the second aims before the right one.
     for time in (point.time, point.key_time + 1e-3):

@@ -7,18 +7,15 @@ pictures are then evenly spaced whichever parity is read, which accuracy depends
 Deblocking is never skipped: the error builds up from frame to frame, until a still scene moves.
 """
 
-from __future__ import annotations
-
 import statistics
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-if TYPE_CHECKING:
-    from av import Packet, VideoFrame
-    from av.video.stream import VideoStream
+lazy from av import Packet, VideoFrame
+lazy from av.video.stream import VideoStream
 
-    from gbhlfd.video.clock import Clock
+lazy from gbhlfd.video.clock import Clock
 
 _CODECS = frozenset({"h264", "hevc"})
 _PROGRESSIVE = 1  # AV_FIELD_PROGRESSIVE. Unknown is 0, and the interlaced orders are higher.

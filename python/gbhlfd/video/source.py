@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Generator
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
@@ -20,7 +20,7 @@ from gbhlfd.video.span import Span, check_fps
 from gbhlfd.video.tiff import is_tiff
 from gbhlfd.video.view import View
 
-Video: TypeAlias = str | os.PathLike[str] | np.ndarray[Any, Any]
+type Video = str | os.PathLike[str] | np.ndarray[Any, Any]
 """A file, a folder of numbered images or stacks, or a (T, H, W[, 3]) RGB uint8 array."""
 
 
@@ -42,7 +42,7 @@ def raw_frames(
     rgb: bool = False,
     shortcuts: Shortcuts | None = None,
     view: View | None = None,
-) -> Generator[RawFrame, None, None]:
+) -> Generator[RawFrame]:
     """Yields the frames with `start <= time < end` as they were decoded.
 
     `fps` replaces the video's own times. Without it, arrays and image folders have none, and
@@ -99,13 +99,13 @@ def _is_images(path: str | os.PathLike[str]) -> bool:
 
 def _image_frames(
     path: Path, name: str, fps: float | None, span: Span, view: View
-) -> Generator[RawFrame, None, None]:
+) -> Generator[RawFrame]:
     yield from Images(path, name).frames(fps, span, view)
 
 
 def _file_frames(
     path: Path, name: str, fps: float | None, span: Span, *, rgb: bool, shortcuts: Shortcuts | None
-) -> Generator[RawFrame, None, None]:
+) -> Generator[RawFrame]:
     with open_video(path, name) as container:
         new_decoder = partial(Decoder, name=name, path=path, rgb=rgb, shortcuts=shortcuts)
         decoder = new_decoder(container)

@@ -1,14 +1,10 @@
 """Mending the timestamps of formats such as MPEG-TS, in which any leap may be a real gap."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from av import Packet
-    from av.video.stream import VideoStream
+lazy from av import Packet
+lazy from av.video.stream import VideoStream
 
 # No codec moves a frame further than this from its place in decoding order.
 MAX_REORDER = 16

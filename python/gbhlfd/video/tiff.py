@@ -1,7 +1,5 @@
 """The frames in a TIFF file, which may be one image or a stack of any length."""
 
-from __future__ import annotations
-
 import logging
 import math
 import os
@@ -9,17 +7,15 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+lazy from tifffile import TiffFile, TiffPage
 
 from gbhlfd.errors import VideoError
 from gbhlfd.video.frame import check_size
 from gbhlfd.video.span import FPS_LIMITS
-
-if TYPE_CHECKING:
-    from tifffile import TiffFile, TiffPage
 
 TIFF_SUFFIXES = frozenset({".btf", ".tf8", ".tif", ".tiff"})
 _SIGNATURES = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
@@ -55,8 +51,6 @@ def is_stack(path: str | os.PathLike[str]) -> bool:
 def open_tiff(path: Path, name: str) -> Iterator[Stack]:
     if not is_tiff(path):
         raise VideoError(f"{name}: not a TIFF file")
-    from tifffile import TiffFile
-
     with path.open("rb") as file:
         with _reporting_damage(name):
             # The flags stop tifffile from loading every page of these makers' files at once.

@@ -1,22 +1,21 @@
 """What to look at in a picture: regions, and masks over what must not count."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterable, Mapping
 from numbers import Real
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
+lazy from PIL import Image
 
 from gbhlfd import _core
 from gbhlfd.errors import VideoError
 from gbhlfd.video.frame import Layout, RawFrame, check_size
 
-Area: TypeAlias = tuple[int, int, int, int]
-Regions: TypeAlias = Mapping[str, Area] | Iterable[tuple[str, Area]]
+type Area = tuple[int, int, int, int]
+type Regions = Mapping[str, Area] | Iterable[tuple[str, Area]]
 # A rectangle, the path of a mask image, such an image as an array, or a list of any of them.
-Ignored: TypeAlias = Any
+type Ignored = Any
 
 _PAST_ANY_PICTURE = 2**20
 
@@ -45,7 +44,7 @@ class View(NamedTuple):
         pairs = regions.items() if isinstance(regions, Mapping) else regions or ()
         try:
             given = [(str(name).encode().decode(), area) for name, area in pairs]
-        except (TypeError, ValueError):
+        except TypeError, ValueError:
             raise VideoError(f"regions must map names to rectangles, got {regions}") from None
         if crop is not None and given:
             raise VideoError("give a crop or regions, not both")
@@ -116,8 +115,6 @@ def _mask_of(image: Any) -> Mask:
 
 def _read_mask(path: str | os.PathLike[str]) -> Mask:
     """White is ignored. On a transparent layer, so is whatever was painted, in any colour."""
-    from PIL import Image
-
     try:
         with Image.open(path) as image:
             check_size(*image.size, "the mask")

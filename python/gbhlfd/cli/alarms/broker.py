@@ -1,7 +1,5 @@
 """Publishing to an MQTT broker. Each source has a connection, and so a last will, of its own."""
 
-from __future__ import annotations
-
 import json
 import re
 import ssl

@@ -6,18 +6,15 @@ import time
 from collections import deque
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
-from typing import Generic, TypeVar
 
 from gbhlfd.cli.terminal import say
-
-T = TypeVar("T")
 
 _MOST_WAITING = 10_000
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.25, 8.0
 
 
 @dataclass(eq=False)
-class _Waiting(Generic[T]):
+class _Waiting[T]:
     item: T
     lane: Hashable
     tries: int = 0
@@ -25,7 +22,7 @@ class _Waiting(Generic[T]):
     pause: float = _FIRST_PAUSE
 
 
-class Outbox(Generic[T]):
+class Outbox[T]:
     """Hands items to `deliver`, and again after a pause if that raises `OSError`.
 
     The items of one lane keep their order, and other lanes pass one that is failing. An item is
