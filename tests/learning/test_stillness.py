@@ -67,6 +67,8 @@ def test_real_postures_of_other_people(shared):
     walks = [clip(s.path)[:30] for s in samples if s.label == "walk"][:5]
     model = ActionClassifier().fit(noisy[:10] + walks, ["upright", "bent"] * 5 + ["walk"] * 5)
     assert model.predict(noisy[10:14] + poses[10:14]).tolist() == ["upright", "bent"] * 4
+    for pose, label in zip(poses[10:14], ["upright", "bent"] * 2, strict=True):
+        assert [segment.label for segment in model.detect(pose)] == [label]
     for picture in (0 * poses[0], with_noise(0 * poses[0] + 8, 0)):
         assert model.predict_proba([picture]).max() < 0.4
         assert model.detect(picture) == []

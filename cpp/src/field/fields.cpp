@@ -180,7 +180,7 @@ void Fields::advance(const Plane& frame, const Plane& weights, Step step) {
 
 void Fields::compute(const Plane& frame, const Plane& weights) {
     Octave& finest = octaves_.front();
-    if (flow_ && step_ == Step::whole) {
+    if (flow_ && has_motion(step_)) {
         if (flow_is_behind_) {
             flow_->start(previous_);
         }

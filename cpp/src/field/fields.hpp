@@ -22,8 +22,12 @@ struct FieldPlanes {
 };
 
 /// How much of a step is computed. At rest, all fields but HOG are taken to be zero. In a repeated
-/// step, HOG is also taken to be as it was.
-enum class Step : std::uint8_t { whole, at_rest, repeated };
+/// step, HOG is also taken to be as it was. A faint step is whole, but may show only noise.
+enum class Step : std::uint8_t { whole, faint, at_rest, repeated };
+
+constexpr bool has_motion(Step step) {
+    return step == Step::whole || step == Step::faint;
+}
 
 /// The greatest length of a field's vectors. Flow has no such bound, so its votes are clamped.
 float bound_of(Field component);
@@ -39,7 +43,7 @@ class Fields {
     void advance(const Plane& frame, const Plane& weights, Step step = Step::whole);
     [[nodiscard]] Step step() const { return step_; }
     [[nodiscard]] bool has(Field component) const {
-        return step_ == Step::whole || (step_ == Step::at_rest && component == Field::hog);
+        return has_motion(step_) || (step_ == Step::at_rest && component == Field::hog);
     }
 
     [[nodiscard]] Size size(int octave) const { return octaves_[octave].size; }

@@ -22,11 +22,13 @@ class RestWatch {
     void start(const Plane& frame, Tick tick) {
         watch_.start(frame);
         stirred_at_ = seen_at_ = tick.run;
+        moved_at_ = tick.run - frames_before_rest;
     }
 
     /// `moved` says that motion was seen in another way.
     void see(const Plane& frame, Tick tick, bool moved) {
         stirred_at_ = watch_.moved(frame) || moved ? tick.run : stirred_at_;
+        moved_at_ = moved ? tick.run : moved_at_;
         if (tick.run / longest_comparison != seen_at_ / longest_comparison) {
             watch_.start(frame);
         }
@@ -37,12 +39,15 @@ class RestWatch {
     [[nodiscard]] std::int64_t time_at_rest() const {
         return seen_at_ - stirred_at_ - frames_before_rest;
     }
+    /// Whether there have lately been stirs at most.
+    [[nodiscard]] bool is_faint() const { return seen_at_ - moved_at_ > frames_before_rest; }
 
   private:
     static constexpr float least_stir = 1.5F;
 
     SteadyWatch watch_;
     std::int64_t stirred_at_ = 0;
+    std::int64_t moved_at_ = 0;
     std::int64_t seen_at_ = 0;
 };
 

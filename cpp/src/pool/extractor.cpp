@@ -267,7 +267,7 @@ void Extractor::watch(const Plane& grey, Progress& progress) {
 // After each checkpoint all is described, until a piece that began there has caught up.
 Step Extractor::step_at(Tick tick) const {
     if (!rest_ || rest_->time_at_rest() <= 0) {
-        return Step::whole;
+        return rest_ && rest_->is_faint() ? Step::faint : Step::whole;
     }
     const auto& wait = options_.repeat_after;
     const bool repeats = wait && rest_->time_at_rest() > frames_behind_patch(recipe_) + *wait &&
@@ -303,7 +303,7 @@ void Extractor::process(const BranchFrames& whole, const BranchFrames* shown, Pr
             path.fields.advance(frame.grey, frame.weights, step_at(tick));
             path.pooler->advance(path.fields, *sink_);
             progress.fields =
-                index == 0 && path.fields.step() == Step::whole ? &path.fields : progress.fields;
+                index == 0 && has_motion(path.fields.step()) ? &path.fields : progress.fields;
             progress.repeated = progress.repeated || path.fields.step() == Step::repeated;
         } else {
             start_path(index, *shown, tick);

@@ -125,6 +125,7 @@ class MovingSampler : public Sampler {
     }
 
     const std::vector<Patch>* choose_still(std::int64_t first, std::int64_t run) override {
+        chosen_.clear();
         Random random(seed_, run % plan_fields);
         while (run - start_ >= lengths_.front() && chosen_.size() < wanted_) {
             chosen_.push_back(draw(random, first + run, 1));

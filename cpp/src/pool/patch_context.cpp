@@ -18,7 +18,7 @@ constexpr double least_variance = 25;
 //     centre    c = sum(m_i^2 p_i) / sum(m_i^2)
 //     variance  v = sum(m_i^2 |p_i - c|^2) / sum(m_i^2)
 //     context_i   = ((p_i - c) / sqrt(v + least_variance), log size_i, log length_i, log m_i)
-void PatchContext::measure(const std::vector<Patch>& patches, const MotionMeter& motion) {
+void PatchContext::measure(const std::vector<Patch>& patches, const MotionMeter* motion) {
     values_.clear();
     double total = 0;
     double sum_x = 0;
@@ -28,7 +28,7 @@ void PatchContext::measure(const std::vector<Patch>& patches, const MotionMeter&
         const auto size = static_cast<float>(patch.size);
         const float x = static_cast<float>(patch.x) + size / 2;
         const float y = static_cast<float>(patch.y) + size / 2;
-        const float strength = motion.in(patch) + least_motion;
+        const float strength = (motion != nullptr ? motion->in(patch) : 0) + least_motion;
         values_.push_back(
             {x, y, std::log(size), std::log(static_cast<float>(patch.length)), std::log(strength)});
         const double weight = double{strength} * strength;

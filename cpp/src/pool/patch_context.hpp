@@ -14,8 +14,8 @@ class PatchContext {
   public:
     explicit PatchContext(std::size_t most_patches) { values_.reserve(most_patches); }
 
-    /// Takes all the patches that end at the newest plane.
-    void measure(const std::vector<Patch>& patches, const MotionMeter& motion);
+    /// Takes all the patches that end at the newest plane. Without a meter, none of them moves.
+    void measure(const std::vector<Patch>& patches, const MotionMeter* motion);
 
     /// x and y offsets, then the logarithms of size, length and motion.
     [[nodiscard]] const std::array<float, context_values>& of(std::size_t patch) const {

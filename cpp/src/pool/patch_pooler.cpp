@@ -54,21 +54,16 @@ class PatchPooler : public Pooler {
             return;
         }
         motion_.take_plane();
-        const std::vector<Patch>* patches = &sampler_->choose(first_field_, run_, motion_);
+        const std::vector<Patch>& moving = sampler_->choose(first_field_, run_, motion_);
         // A picture in which nothing moves still has an appearance, which HOG alone describes.
-        const bool is_still =
-            with_still_patches_ && patches->empty() && fields.step() != Step::repeated;
-        patches = is_still ? sampler_->choose_still(first_field_, run_) : patches;
-        if (patches == nullptr) {
-            return;
-        }
-        if (with_context_) {
-            context_.measure(*patches, motion_);
-        }
-        for (std::size_t channel = 0; channel < readers_.size(); ++channel) {
-            if (!is_still || channels_.specs[channel].field == Field::hog) {
-                describe(channel, *patches, sink);
-            }
+        // Noise must not choose its patches, or it would look unlike the same picture without.
+        const Step step = fields.step();
+        const bool is_still = with_still_patches_ && step != Step::repeated &&
+                              (moving.empty() || step == Step::faint);
+        describe_all(moving, &motion_, sink,
+                     [&](Field field) { return !is_still || field != Field::hog; });
+        if (const auto* still = is_still ? sampler_->choose_still(first_field_, run_) : nullptr) {
+            describe_all(*still, nullptr, sink, [](Field field) { return field == Field::hog; });
         }
     }
 
@@ -82,6 +77,19 @@ class PatchPooler : public Pooler {
             readers.emplace_back(branch, spec, lattice_, finest, *sampler_);
         }
         return readers;
+    }
+
+    template <typename IsWanted>
+    void describe_all(const std::vector<Patch>& patches, const MotionMeter* motion,
+                      DescriptorSink& sink, IsWanted is_wanted) {
+        if (with_context_) {
+            context_.measure(patches, motion);
+        }
+        for (std::size_t channel = 0; channel < readers_.size(); ++channel) {
+            if (is_wanted(channels_.specs[channel].field)) {
+                describe(channel, patches, sink);
+            }
+        }
     }
 
     void describe(std::size_t channel, const std::vector<Patch>& patches, DescriptorSink& sink) {

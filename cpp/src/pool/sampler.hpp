@@ -27,7 +27,7 @@ class Sampler : public Pinned {
     /// The patches that end `run` fields into the run that began at field `first`.
     virtual const std::vector<Patch>& choose(std::int64_t first, std::int64_t run,
                                              const MotionMeter& motion) = 0;
-    /// The same for a time at which `choose` gave none because nothing moves. Null if it has none.
+    /// The same for a picture in which nothing moves, in place of the last. Null if it has none.
     virtual const std::vector<Patch>* choose_still(std::int64_t /*first*/, std::int64_t /*run*/) {
         return nullptr;
     }
