@@ -20,10 +20,18 @@ from gbhlfd import synthetic
 ROOT = Path(__file__).parents[1]
 # The commit of each release. What its docs show must go on working.
 RELEASES = {"0.1.0": "c70e786"}
+# The pages of a release that need a step from the changelog's "Upgrading" to train their model.
+UPGRADES = {("0.1.0", "model-file.md"): {"word_dimensions": 0}}
 
 
 def pages_in(checkout):
     return sorted([*checkout.glob("README.md"), *checkout.glob("docs/*.md")])
+
+
+def train_model(folder, **settings):
+    videos = sorted(folder.glob("clips/train/*/*.mp4"))
+    model = gbhlfd.ActionClassifier(gbhlfd.Recipe("balanced", **settings))
+    model.fit(videos, [video.parent.name for video in videos]).save(folder / "model.gbh")
 
 
 @pytest.fixture(scope="module")
@@ -33,9 +41,7 @@ def starting_files(tmp_path_factory):
     synthetic.write_clips(folder / "clips" / "test", 2, seed=1)
     synthetic.write_recording(folder / "day.mp4", seed=2, seconds=30)
     shutil.copy(folder / "clips" / "test" / "wave" / "wave_01.mp4", folder / "clip.mp4")
-    videos = sorted(folder.glob("clips/train/*/*.mp4"))
-    model = gbhlfd.ActionClassifier().fit(videos, [video.parent.name for video in videos])
-    model.save(folder / "model.gbh")
+    train_model(folder)
     return folder
 
 
@@ -46,7 +52,7 @@ def follow(starting_files, tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(write_commands(tmp_path)), prepend=os.pathsep)
     monkeypatch.setenv("TMPDIR", str(tmp_path))
 
-    def follow_page(page, checkout):
+    def follow_page(page, checkout, upgrade=None):
         text = page.read_text(encoding="utf-8")
         blocks = blocks_of(text)
         fences = re.findall(r"(?m)^[ >]*(```|~~~)", text)
@@ -60,6 +66,8 @@ def follow(starting_files, tmp_path, monkeypatch):
             pytest.skip("ffmpeg is not installed")
 
         monkeypatch.chdir(shutil.copytree(starting_files, tmp_path / page.name))
+        if upgrade:
+            train_model(Path.cwd(), **upgrade)
         for name in ("bench", "cpp"):
             Path(name).symlink_to(checkout / name)
         namespace = {"__name__": "__main__"}
@@ -85,7 +93,7 @@ def test_every_block_of_a_release_still_runs(version, follow, tmp_path):
     shutil.unpack_archive(archive, checkout := tmp_path / "release")
     assert pages_in(checkout)
     for page in pages_in(checkout):
-        follow(page, checkout)
+        follow(page, checkout, UPGRADES.get((version, page.name)))
 
 
 def test_only_what_the_rules_name_is_left_out():

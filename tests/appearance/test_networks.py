@@ -15,6 +15,9 @@ from appearance import tints
 from gbhlfd.features import network, network_files
 from gbhlfd.features.appearance import chosen_appearance
 
+# From `kernels`, which transformers imports.
+pytestmark = pytest.mark.filterwarnings("ignore:type builtins.* has multiple:DeprecationWarning")
+
 XCLIP = "microsoft/xclip-base-patch32"
 FILES = {
     "config.json": "{}",

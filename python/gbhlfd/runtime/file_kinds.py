@@ -88,7 +88,7 @@ def _archive_with(member: str, content: bytes = b"") -> Callable[[Path], bool]:
         try:
             with zipfile.ZipFile(path) as archive, archive.open(member) as file:
                 return content in file.read(_HEAD_BYTES)
-        except zipfile.BadZipFile, zlib.error, KeyError, RuntimeError:
+        except zipfile.BadZipFile, zlib.error, KeyError, OSError, RuntimeError:
             return False
 
     return matches
