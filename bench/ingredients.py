@@ -44,7 +44,8 @@ CHANGES = {
     "Ridge with rare classes lifted, for the SVM": REFERENCE.replace(classifier="svm"),
 }
 OTHER_SETTINGS = {
-    "`flow_scale=1`": REFERENCE.replace(flow_scale=1),
+    "`flow=quick_tvl1`": REFERENCE.replace(flow="quick_tvl1"),
+    "`flow_scale=0.67`": REFERENCE.replace(flow_scale=0.67),
     "`short_side=96`": REFERENCE.replace(short_side=96),
     "`patches=4500`": REFERENCE.replace(patches=4500),
     "`words=96`": REFERENCE.replace(words=96),
