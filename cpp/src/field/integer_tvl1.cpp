@@ -22,15 +22,14 @@ void IntegerTvL1::refine(int level, const Plane& before, const Plane& after, sim
     constexpr float lambda = 0.3F;
     constexpr float theta = 0.2F;
     const IntegerTvL1Kernels& kernels = simd::kernels().flow.integer_tvl1;
-    const auto [warps, iterations] =
-        level == 0 ? TvL1::quick.at_full_size : TvL1::quick.when_reduced;
+    const TvL1::Effort effort = level == 0 ? TvL1::quick.at_full_size : TvL1::quick.when_reduced;
     const simd::PlaneView pairs{pairs_.row(0), pairs_.stride(), flow.x.width, flow.x.height};
     for (int y = 0; y < IntegerTvL1Kernels::dual_depth * pairs.height; ++y) {
         std::fill_n(dual_.row(y), simd::padded(pairs.width), 0.F);
     }
-    for (int warp = 0; warp < warps; ++warp) {
+    for (int warp = 0; warp < effort.warps; ++warp) {
         kernels.linearise(before, after, flow, lambda * theta, warped_, residual_, pairs);
-        kernels.minimise(residual_, theta, iterations, dual_, pairs);
+        kernels.minimise(residual_, theta, effort.iterations, dual_, pairs);
         kernels.median(pairs, scratch_);
         kernels.unpair(pairs, flow);
     }
