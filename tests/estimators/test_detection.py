@@ -101,3 +101,7 @@ def test_a_stream_refuses_bad_input_and_goes_on(sway_model):
             stream.push(frame, time)
     found = [segment for frame in DAY for segment in stream.push(frame)]
     assert found + stream.finish() == sway_model.detect(DAY)
+
+
+def test_a_model_need_not_say_how_many_clips_it_saw(sway_model):
+    assert sway_model.model_.with_metadata(training_clips="[]").training_clips() == {}

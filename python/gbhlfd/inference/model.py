@@ -132,7 +132,7 @@ class Model:
         """Clips per class, or nothing if the model does not say."""
         try:
             counts = json.loads(self.core.metadata().get("training_clips", "[]"))
-            return dict(zip(self.class_names, map(float, counts), strict=True))
+            return dict(zip(self.class_names, map(float, counts), strict=False))
         except TypeError, ValueError:
             raise ModelError("the model's training_clips is not a list of numbers") from None
 
